@@ -1,0 +1,1 @@
+"""crosstrace: a security monitor for LLM agents."""
