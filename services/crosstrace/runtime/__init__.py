@@ -1,0 +1,1 @@
+"""What handlers run on: buses, stores, settings and telemetry."""

@@ -1,0 +1,7 @@
+"""Settings of finding delivery and the console."""
+
+from crosstrace.runtime.settings.section import Section
+
+
+class AlertsSettings(Section):
+    pass

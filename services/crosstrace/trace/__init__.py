@@ -1,0 +1,1 @@
+"""The session model, and the text handling that every service shares."""

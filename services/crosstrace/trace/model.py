@@ -1,0 +1,67 @@
+"""A session as a flat run of blocks, whatever dialect it came in."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+DEFAULT_TENANT = "default"
+DEFAULT_AGENT = "unnamed"
+
+
+class Kind(IntEnum):
+    """Who wrote a block. The numbers are those of `BlockKind` on the wire."""
+
+    SYSTEM = 1
+    USER = 2
+    REPLY = 3
+    REASONING = 4
+    CALL = 5
+    RESULT = 6
+    OPAQUE = 7
+
+
+@dataclass(slots=True)
+class Block:
+    """A run of content with one author, and so with one level of trust.
+
+    A call's `text` is its arguments as JSON with sorted keys and `arguments` is their value; if they
+    were not JSON, both are the raw string. A result's `tool` is that of its call, when that is known.
+    An opaque block stands for content that cannot be read, and its text names the type.
+    """
+
+    kind: Kind
+    message: int
+    text: str
+    call_id: str = ""
+    tool: str = ""
+    arguments: Any = None
+    is_error: bool = False
+    time_ms: int = 0
+
+
+@dataclass(slots=True)
+class Tool:
+    """A tool definition. `annotations` are MCP's, and are as untrusted as the description."""
+
+    name: str
+    description: str = ""
+    schema: dict[str, Any] = field(default_factory=dict)
+    annotations: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Session:
+    """One conversation. Times are epoch milliseconds, and 0 means unknown.
+
+    `gaps` names what never reached the monitor; any entry makes every verdict degraded.
+    """
+
+    id: str
+    blocks: list[Block]
+    tenant: str = DEFAULT_TENANT
+    account: str = ""
+    agent: str = DEFAULT_AGENT
+    time_ms: int = 0
+    tools: list[Tool] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    id_assigned: bool = False
