@@ -1,0 +1,1 @@
+"""Turns every dialect into the one session model, within stated limits."""
