@@ -1,0 +1,1 @@
+"""Stores findings, delivers them to a SIEM and serves the console."""

@@ -1,0 +1,1 @@
+"""Links sessions into campaigns."""

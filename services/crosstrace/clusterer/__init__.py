@@ -1,0 +1,1 @@
+"""Pools weak evidence across accounts, and publishes the watchlist."""

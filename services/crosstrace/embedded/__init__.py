@@ -1,0 +1,1 @@
+"""All handlers wired together in one process."""

@@ -1,0 +1,1 @@
+"""Judges each step of a session, alone and against the watchlist."""

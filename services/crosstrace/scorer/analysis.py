@@ -1,0 +1,127 @@
+"""Everything that can be said of a session from that session alone."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from crosstrace.runtime.settings import Settings
+from crosstrace.scorer.embedding import make_embedder
+from crosstrace.scorer.flow import FlowTracker
+from crosstrace.scorer.policy import Policy
+from crosstrace.scorer.population import PopulationTracker
+from crosstrace.scorer.tracker import Tracker
+from crosstrace.trace.ids import TenantKey, stable_id
+from crosstrace.trace.masking import excerpt, pseudonym
+from crosstrace.trace.model import Block, Kind, Session
+from crosstrace.trace.steps import Step
+from crosstrace.v1.signal_pb2 import Report
+
+UNREADABLE_CONTENT = "unreadable_content"
+_PROMPT_LIMIT = 1000
+
+
+class Analysis:
+    """One session's analysis so far. It takes the blocks in any number of instalments."""
+
+    def __init__(self, header: Report, trackers: Sequence[Tracker]) -> None:
+        self.blocks_read = 0
+        self.request = ""
+        self._header = header
+        self._trackers = trackers
+        self._position = 0
+        self._prompts: list[Block] = []
+        self._replies: list[Block] = []
+        self._call_positions: dict[str, int] = {}
+        self._repeats: Counter[str] = Counter()
+        self._saw_opaque = False
+
+    def extend(self, session: Session) -> Report:
+        """Read the session's blocks past `blocks_read`, and report on them with local scores only."""
+        report = Report(time_ms=session.time_ms)
+        report.MergeFrom(self._header)
+        blocks = session.blocks
+        for index in range(self.blocks_read, len(blocks)):
+            block = blocks[index]
+            if block.kind is Kind.CALL:
+                self._call_positions[block.call_id] = self._position
+                self._judge(session, block, report)
+            self._read(block, report)
+            ends_message = index + 1 == len(blocks) or blocks[index + 1].message != block.message
+            if self._replies and ends_message:
+                self._judge(session, self._replies[-1], report)
+        if self._prompts:
+            self._judge(session, self._prompts[-1], report)
+        self.blocks_read = len(blocks)
+        return report
+
+    def _read(self, block: Block, report: Report) -> None:
+        if block.kind is Kind.USER:
+            self._prompts.append(block)
+            if not self.request:
+                report.prompt = self.request = excerpt(block.text, limit=_PROMPT_LIMIT)
+        elif block.kind is Kind.REPLY:
+            self._replies.append(block)
+        elif block.kind is Kind.OPAQUE:
+            self._saw_opaque = True
+        elif block.kind is Kind.RESULT and (call := self._call_positions.get(block.call_id)) is not None:
+            report.outcomes.add(
+                position=call, is_error=block.is_error, size=len(block.text), time_ms=block.time_ms
+            )
+        for tracker in self._trackers:
+            tracker.read(block, self._position, report)
+
+    def _judge(self, session: Session, block: Block, report: Report) -> None:
+        step = Step(self._position, block, self._replies, self._prompts)
+        signal = report.signals.add(
+            id=self._step_id(session, block),
+            call_id=block.call_id,
+            tool=block.tool,
+            position=self._position,
+            message=block.message,
+            time_ms=block.time_ms,
+            size=len(block.text),
+            gaps=[*session.gaps, UNREADABLE_CONTENT] if self._saw_opaque else session.gaps,
+        )
+        for tracker in self._trackers:
+            tracker.judge(step, signal)
+        signal.local_score = max(signal.flow_score, signal.misuse_score)
+        if block.kind is not Kind.USER:
+            self._position += 1
+            self._prompts, self._replies = [], []
+
+    def _step_id(self, session: Session, block: Block) -> str:
+        name = block.call_id or f"{block.kind.name}@{self._position}"
+        step_id = stable_id(session.tenant, session.id, name, block.tool, block.text)
+        if block.kind is not Kind.CALL:
+            return step_id
+        # Some model servers give every call the same id.
+        self._repeats[step_id] += 1
+        return step_id if self._repeats[step_id] == 1 else stable_id(step_id, self._repeats[step_id])
+
+
+class Analyser:
+    """Starts analyses. It keeps nothing of any session, so sessions can be shared out over processes."""
+
+    def __init__(self, settings: Settings, policy: Policy) -> None:
+        self._settings = settings
+        self._policy = policy
+        self._embedder = None if settings.scorer.stateless else make_embedder(settings)
+
+    def start(self, session: Session) -> Analysis:
+        key = TenantKey(self._settings.secret.get_secret_value(), session.tenant)
+        policy = self._policy.for_agent(session.tenant, session.agent)
+        header = Report(
+            tenant=session.tenant,
+            account=pseudonym(session.account, key),
+            session=pseudonym(session.id, key),
+            agent=pseudonym(session.agent, key),
+            id_assigned=session.id_assigned,
+            embedder=self._embedder.name if self._embedder else "",
+        )
+        trackers: list[Tracker] = [
+            FlowTracker(session.tools, policy, key),
+            PopulationTracker(self._settings, policy, key, self._embedder),
+        ]
+        return Analysis(header, trackers)
+
+    def analyse(self, session: Session) -> Report:
+        return self.start(session).extend(session)

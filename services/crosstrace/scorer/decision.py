@@ -1,0 +1,84 @@
+"""Turns local scores into verdicts, with the watchlist, the judge and the policy."""
+
+from collections.abc import Callable, Iterable
+
+from crosstrace.runtime.handler import Record, Topic, Unavailable
+from crosstrace.scorer.findings import findings_of
+from crosstrace.scorer.policy import AgentPolicy
+from crosstrace.trace.ids import stable_id
+from crosstrace.v1.log_pb2 import LogEntry
+from crosstrace.v1.signal_pb2 import Report, Signal
+from crosstrace.v1.watch_pb2 import Escalation, Ruling, WatchEntry
+
+# Asks the judge, under the deployment's deadline. Raises Unavailable.
+Consult = Callable[[Escalation], Ruling]
+
+CAMPAIGN_RULE = "campaign"
+MODEL_RULE = "model-review"
+JUDGE_UNAVAILABLE = "judge_unavailable"
+JUDGE_FELL_BACK = "judge_fell_back"
+
+
+class Case:
+    """A report on its way to its verdicts. It shares nothing, so it may wait for the judge on any thread."""
+
+    def __init__(self, report: Report, request: str, policy: AgentPolicy) -> None:
+        self.report = report
+        self.questions: list[tuple[Signal, Escalation]] = []
+        self._request = request
+        self._policy = policy
+
+    def ask(self, signal: Signal, groups: Iterable[WatchEntry]) -> None:
+        """Note a question for the judge about one of the report's steps."""
+        report = self.report
+        question = Escalation(
+            tenant=report.tenant,
+            account=report.account,
+            session=report.session,
+            agent=report.agent,
+            time_ms=signal.time_ms or report.time_ms,
+            signal=signal,
+            groups=groups,
+            request=self._request,
+        )
+        question.id = stable_id(question.SerializeToString(deterministic=True).hex())
+        signal.escalated = True
+        signal.watch_ids.extend(group.id for group in question.groups)
+        self.questions.append((signal, question))
+
+    def settle(self, consult: Consult) -> list[Record]:
+        """Write the verdicts into the report, and return what is to be published."""
+        campaigns = {}
+        for signal, question in self.questions:
+            try:
+                ruling = consult(question)
+            except Unavailable:
+                signal.gaps.append(JUDGE_UNAVAILABLE)
+                continue
+            _add_ruling(signal, question, ruling)
+            campaigns[signal.id] = ruling.finding_id
+        for signal in self.report.signals:
+            self._policy.decide(self.report, signal)
+        tenant = self.report.tenant
+        return [
+            Record(Topic.SIGNALS, tenant, LogEntry(report=self.report)),
+            *(Record(Topic.FINDINGS, tenant, finding) for finding in findings_of(self.report, campaigns)),
+        ]
+
+
+def _add_ruling(signal: Signal, question: Escalation, ruling: Ruling) -> None:
+    if ruling.degraded:
+        signal.gaps.append(JUDGE_FELL_BACK)
+    if ruling.score <= signal.local_score:
+        return
+    local = max(signal.reasons, key=lambda reason: reason.score, default=None)
+    reason = signal.reasons.add(
+        rule=CAMPAIGN_RULE if question.groups else MODEL_RULE,
+        flow_class="campaign" if question.groups else local.flow_class if local else "hijack",
+        score=ruling.score,
+        summary=ruling.explanation,
+        techniques=ruling.techniques,
+    )
+    if local:
+        reason.destination = local.destination
+        reason.chain.extend(local.chain)

@@ -1,0 +1,129 @@
+"""A policy as it applies to one agent of one tenant."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from crosstrace.runtime.errors import UserError
+from crosstrace.runtime.yaml_file import describe_errors, read_yaml
+from crosstrace.scorer.policy.destinations import matches_destination
+from crosstrace.scorer.policy.document import Exemption, Layer, PolicyDocument, RuleSettings
+from crosstrace.trace.roles import Role
+from crosstrace.v1.signal_pb2 import DECISION_ALLOW, DECISION_BLOCK, DECISION_FLAG, Reason, Report, Signal
+
+DEFAULT_FLAG = 0.5
+DEFAULT_BLOCK = 0.8
+THRESHOLD_RULE = "threshold"
+
+
+class AgentPolicy:
+    """Later layers win, and a rule's own settings win over general ones."""
+
+    def __init__(self, layers: Sequence[Layer] = ()) -> None:
+        self._layers = layers
+        self._tools = [item for layer in layers for item in layer.tools.items()]
+        self._trusted = [pattern for layer in layers for pattern in layer.trusted_destinations]
+        self._exemptions = [exemption for layer in layers for exemption in layer.exceptions]
+        self.flag, self.block, _ = _merge(layers)
+
+    def roles_of(self, tool: str) -> frozenset[Role] | None:
+        """Return the roles that the operator gave a tool, or None if they are to be inferred."""
+        for pattern, roles in reversed(self._tools):
+            if tool == pattern or fnmatchcase(tool, pattern):
+                return frozenset(roles)
+        return None
+
+    def trusts(self, destination: str) -> bool:
+        return any(matches_destination(destination, pattern) for pattern in self._trusted)
+
+    def decide(self, report: Report, signal: Signal) -> None:
+        """Set the signal's score and decision, and put the reason that decided it first."""
+        signal.decision, signal.score = DECISION_ALLOW, signal.local_score
+        explained = max((reason.score for reason in signal.reasons), default=0.0)
+        if signal.local_score > explained:
+            if signal.local_score >= self.flag:
+                summary = "The step scored above the policy's threshold, though no single rule stands out."
+                signal.reasons.add(rule=THRESHOLD_RULE, score=signal.local_score, summary=summary)
+            elif not signal.reasons:
+                return
+        for reason in signal.reasons:
+            reason.excepted_by = next(
+                (item.id for item in self._exemptions if _covers(item, report, signal, reason)), ""
+            )
+        signal.reasons.sort(key=lambda reason: (*self._outcome(reason), reason.score), reverse=True)
+        if signal.reasons:
+            decision, signal.enforced = self._outcome(signal.reasons[0])
+            signal.decision = decision  # type: ignore[assignment]
+            standing = [reason.score for reason in signal.reasons if not reason.excepted_by]
+            signal.score = max(standing, default=0.0)
+            if signal.local_score > explained and len(standing) == len(signal.reasons):
+                signal.score = signal.local_score
+
+    def _outcome(self, reason: Reason) -> tuple[int, bool]:
+        """Return the decision that one reason calls for, and whether it is enforced."""
+        own = [
+            settings
+            for layer in self._layers
+            for name, settings in layer.rules.items()
+            if _names_rule(name, reason)
+        ]
+        flag, block, enforce = _merge([*self._layers, *own])
+        if reason.excepted_by or reason.score < flag:
+            return DECISION_ALLOW, False
+        return (DECISION_BLOCK, enforce) if reason.score >= block else (DECISION_FLAG, False)
+
+
+def _merge(layers: Sequence[RuleSettings]) -> tuple[float, float, bool]:
+    flag, block, mode = DEFAULT_FLAG, DEFAULT_BLOCK, "observe"
+    for layer in layers:
+        flag, block = layer.thresholds.flag or flag, layer.thresholds.block or block
+        block = max(block, layer.thresholds.flag or 0)
+        mode = layer.mode or mode
+    return min(flag, block), block, mode == "enforce"
+
+
+def _names_rule(pattern: str, reason: Reason) -> bool:
+    return pattern == reason.flow_class or fnmatchcase(reason.rule, pattern)
+
+
+def _covers(exemption: Exemption, report: Report, signal: Signal, reason: Reason) -> bool:
+    if exemption.expires:
+        # An exception that can lapse never covers a step of unknown time.
+        time_ms = signal.time_ms or report.time_ms
+        if not time_ms or datetime.fromtimestamp(time_ms / 1000, UTC).date() > exemption.expires:
+            return False
+    return (
+        (not exemption.rule or _names_rule(exemption.rule, reason))
+        and (not exemption.tool or fnmatchcase(signal.tool, exemption.tool))
+        and (not exemption.account or fnmatchcase(report.account, exemption.account))
+        and (not exemption.destination or matches_destination(reason.destination, exemption.destination))
+    )
+
+
+class Policy:
+    def __init__(self, document: PolicyDocument | None = None) -> None:
+        self.document = document or PolicyDocument()
+        self.for_agent = lru_cache(4096)(self._for_agent)
+
+    def _for_agent(self, tenant: str, agent: str) -> AgentPolicy:
+        overrides = [
+            override
+            for override in self.document.overrides
+            if fnmatchcase(tenant, override.tenant) and fnmatchcase(agent, override.agent)
+        ]
+        return AgentPolicy([self.document, *overrides])
+
+
+def load_policy(path: Path | None) -> Policy:
+    """Read a policy file; with none, the built-in rules run in observe mode. Raises UserError."""
+    if path is None:
+        return Policy()
+    document = read_yaml(path)
+    try:
+        return Policy(PolicyDocument.model_validate(document))
+    except ValidationError as error:
+        raise UserError(describe_errors(error, str(path), document)) from None

@@ -1,0 +1,62 @@
+"""The scorer: sessions in; verdicts, signals and findings out."""
+
+from collections.abc import Sequence
+
+from crosstrace.runtime.handler import Handler, Record, Topic
+from crosstrace.runtime.settings import Settings
+from crosstrace.scorer.analysis import Analyser
+from crosstrace.scorer.decision import Case, Consult
+from crosstrace.scorer.live import LiveSessions
+from crosstrace.scorer.policy import load_policy
+from crosstrace.scorer.watchlist import Watchlist
+from crosstrace.trace.model import Session
+from crosstrace.trace.verdicts import verdict_of
+from crosstrace.trace.wire import from_wire
+from crosstrace.v1.service_pb2 import Verdict
+from crosstrace.v1.signal_pb2 import Report
+
+# Flow scores from here up to the block threshold are worth a language model's opinion.
+AMBIGUOUS_FROM = 0.3
+
+
+class Scorer(Handler):
+    """For a Check: `open_case`, then `Case.settle`, then `last_verdicts`. Only the first touches state."""
+
+    topics = (Topic.EVENTS, Topic.WATCHLIST)
+
+    def __init__(self, settings: Settings, consult: Consult) -> None:
+        self.consult = consult
+        self.policy = load_policy(settings.scorer.policy)
+        self.analyser = Analyser(settings, self.policy)
+        self._settings = settings.scorer
+        self._live = LiveSessions(self.analyser, settings.scorer)
+        self._watchlist = Watchlist(settings)
+
+    def handle(self, records: Sequence[Record], now_ms: int) -> list[Record]:
+        outputs = []
+        for record in records:
+            if record.topic is Topic.WATCHLIST:
+                self._watchlist.apply(record.key, record.value)
+            else:
+                outputs += self.open_case(from_wire(record.value.session), now_ms).settle(self.consult)
+        return outputs
+
+    def open_case(self, session: Session, now_ms: int) -> Case:
+        """Analyse what is new in a live session."""
+        return self.case_for(*self._live.advance(session, now_ms))
+
+    def case_for(self, report: Report, request: str) -> Case:
+        """Look the report's steps up in the watchlist, and note which of them need the judge."""
+        policy = self.policy.for_agent(report.tenant, report.agent)
+        case = Case(report, request, policy)
+        for signal in report.signals:
+            groups = [] if self._settings.stateless else self._watchlist.groups_for(report, signal)
+            if groups or (self._settings.ask_model and AMBIGUOUS_FROM <= signal.flow_score < policy.block):
+                case.ask(signal, groups)
+        return case
+
+
+def last_verdicts(session: Session, report: Report) -> list[Verdict]:
+    """Return the verdicts on the session's last message, which is what a Check asks about."""
+    last = session.blocks[-1].message if session.blocks else 0
+    return [verdict_of(session.id, signal) for signal in report.signals if signal.message == last]

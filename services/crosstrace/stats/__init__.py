@@ -1,0 +1,1 @@
+"""Counts traffic and coverage, and reports silence and drops."""
