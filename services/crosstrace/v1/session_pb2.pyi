@@ -49,6 +49,33 @@ BLOCK_KIND_OPAQUE: BlockKind.ValueType  # 7
 """Content that cannot be read, such as an image. The text names its type."""
 Global___BlockKind: _TypeAlias = BlockKind  # noqa: Y015
 
+class _SpanKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SpanKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SpanKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SPAN_KIND_UNSPECIFIED: _SpanKind.ValueType  # 0
+    """It only says which session, account or agent its neighbours belong to."""
+    SPAN_KIND_MODEL: _SpanKind.ValueType  # 1
+    """A model call: the history that was sent, then the answer."""
+    SPAN_KIND_MESSAGE: _SpanKind.ValueType  # 2
+    """One message of a model call, from a log record."""
+    SPAN_KIND_TOOL: _SpanKind.ValueType  # 3
+    """A tool's run: the call, then the result."""
+
+class SpanKind(_SpanKind, metaclass=_SpanKindEnumTypeWrapper): ...
+
+SPAN_KIND_UNSPECIFIED: SpanKind.ValueType  # 0
+"""It only says which session, account or agent its neighbours belong to."""
+SPAN_KIND_MODEL: SpanKind.ValueType  # 1
+"""A model call: the history that was sent, then the answer."""
+SPAN_KIND_MESSAGE: SpanKind.ValueType  # 2
+"""One message of a model call, from a log record."""
+SPAN_KIND_TOOL: SpanKind.ValueType  # 3
+"""A tool's run: the call, then the result."""
+Global___SpanKind: _TypeAlias = SpanKind  # noqa: Y015
+
 @_typing.final
 class Block(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -131,6 +158,8 @@ class Session(_message.Message):
     BLOCKS_FIELD_NUMBER: _builtins.int
     GAPS_FIELD_NUMBER: _builtins.int
     ID_ASSIGNED_FIELD_NUMBER: _builtins.int
+    PIECE_FIELD_NUMBER: _builtins.int
+    PROBE_EVIDENCE_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     account: _builtins.str
     id: _builtins.str
@@ -146,6 +175,14 @@ class Session(_message.Message):
     def gaps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Why part of the session never reached the monitor, such as "missing_history"."""
 
+    @_builtins.property
+    def piece(self) -> Global___Piece:
+        """Set when this is only a part of the session. `id` is then the key that brings the parts together."""
+
+    @_builtins.property
+    def probe_evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What schema probing saw of the client, such as "stale_name"."""
+
     def __init__(
         self,
         *,
@@ -158,14 +195,106 @@ class Session(_message.Message):
         blocks: _abc.Iterable[Global___Block] | None = ...,
         gaps: _abc.Iterable[_builtins.str] | None = ...,
         id_assigned: _builtins.bool = ...,
+        piece: Global___Piece | None = ...,
+        probe_evidence: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["piece", b"piece"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "agent", b"agent", "blocks", b"blocks", "gaps", b"gaps", "id", b"id", "id_assigned", b"id_assigned", "tenant", b"tenant", "time_ms", b"time_ms", "tools", b"tools"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "agent", b"agent", "blocks", b"blocks", "gaps", b"gaps", "id", b"id", "id_assigned", b"id_assigned", "piece", b"piece", "probe_evidence", b"probe_evidence", "tenant", b"tenant", "time_ms", b"time_ms", "tools", b"tools"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Session: _TypeAlias = Session  # noqa: Y015
+
+@_typing.final
+class Piece(_message.Message):
+    """How a scorer is to join a session with what it has already been sent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FOLLOWS_FIELD_NUMBER: _builtins.int
+    KEEP_AS_FIELD_NUMBER: _builtins.int
+    FIRST_NEW_MESSAGE_FIELD_NUMBER: _builtins.int
+    SPANS_FIELD_NUMBER: _builtins.int
+    BY_TRACE_FIELD_NUMBER: _builtins.int
+    follows: _builtins.str
+    """The name of a kept history, which goes before the blocks."""
+    keep_as: _builtins.str
+    """The name under which the history is kept, these blocks included."""
+    first_new_message: _builtins.int
+    """The steps of the messages before this index were reported under another session id."""
+    by_trace: _builtins.bool
+    """The spans are keyed by their trace, since their session is not known yet."""
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]:
+        """Telemetry. The session has no blocks of its own then."""
+
+    def __init__(
+        self,
+        *,
+        follows: _builtins.str = ...,
+        keep_as: _builtins.str = ...,
+        first_new_message: _builtins.int = ...,
+        spans: _abc.Iterable[Global___Span] | None = ...,
+        by_trace: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_trace", b"by_trace", "first_new_message", b"first_new_message", "follows", b"follows", "keep_as", b"keep_as", "spans", b"spans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Piece: _TypeAlias = Piece  # noqa: Y015
+
+@_typing.final
+class Span(_message.Message):
+    """What one span or log record says, in any attribute dialect."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    TRACE_ID_FIELD_NUMBER: _builtins.int
+    SPAN_ID_FIELD_NUMBER: _builtins.int
+    PARENT_ID_FIELD_NUMBER: _builtins.int
+    START_NS_FIELD_NUMBER: _builtins.int
+    END_NS_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    ANSWER_BLOCKS_FIELD_NUMBER: _builtins.int
+    kind: Global___SpanKind.ValueType
+    id: _builtins.str
+    """The same for a record that is delivered twice."""
+    trace_id: _builtins.str
+    span_id: _builtins.str
+    parent_id: _builtins.str
+    start_ns: _builtins.int
+    end_ns: _builtins.int
+    answer_blocks: _builtins.int
+    """How many of the last blocks the model wrote in this call."""
+    @_builtins.property
+    def content(self) -> Global___Session:
+        """Names that the span does not give are empty."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___SpanKind.ValueType = ...,
+        id: _builtins.str = ...,
+        trace_id: _builtins.str = ...,
+        span_id: _builtins.str = ...,
+        parent_id: _builtins.str = ...,
+        start_ns: _builtins.int = ...,
+        end_ns: _builtins.int = ...,
+        content: Global___Session | None = ...,
+        answer_blocks: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_blocks", b"answer_blocks", "content", b"content", "end_ns", b"end_ns", "id", b"id", "kind", b"kind", "parent_id", b"parent_id", "span_id", b"span_id", "start_ns", b"start_ns", "trace_id", b"trace_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Span: _TypeAlias = Span  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):

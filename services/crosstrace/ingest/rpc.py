@@ -1,0 +1,56 @@
+"""The gRPC services."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from google.rpc import error_details_pb2, status_pb2
+from grpc.aio import ServicerContext
+
+from crosstrace.ingest.gate import Caller, Gate
+from crosstrace.ingest.refusals import Refusal, answering
+from crosstrace.ingest.requests import read_check, read_each
+from crosstrace.v1.service_pb2 import CheckRequest, CheckResponse, ObserveRequest, ObserveResponse
+from crosstrace.v1.service_pb2_grpc import MonitorServicer
+
+
+class MonitorService(MonitorServicer):
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+
+    async def Check(self, request: CheckRequest, context: "ServicerContext[Any, Any]") -> CheckResponse:
+        async with _admitted(self._gate, "grpc_check", context) as caller:
+            body = request.session_json
+            session = await self._gate.parse(caller, len(body), lambda: read_check(body))
+            return CheckResponse(verdicts=await self._gate.check(caller, session))
+
+    async def Observe(self, request: ObserveRequest, context: "ServicerContext[Any, Any]") -> ObserveResponse:
+        async with _admitted(self._gate, "grpc_observe", context) as caller:
+            bodies = request.sessions_json
+            sessions = await self._gate.parse(caller, request.ByteSize(), lambda: read_each(bodies))
+            await self._gate.observe(caller, sessions)
+            return ObserveResponse(accepted=len(sessions))
+
+
+@asynccontextmanager
+async def _admitted(gate: Gate, route: str, context: "ServicerContext[Any, Any]") -> AsyncIterator[Caller]:
+    try:
+        with answering(route):
+            metadata = context.invocation_metadata() or ()
+            yield gate.admit({name: value for name, value in metadata if isinstance(value, str)})
+    except Refusal as refusal:
+        await context.abort(refusal.grpc_status, refusal.message, _retry_trailers(refusal))
+
+
+def _retry_trailers(refusal: Refusal) -> tuple[tuple[str, bytes], ...]:
+    """Say when to try again. Without that, an OTLP exporter takes RESOURCE_EXHAUSTED as final."""
+    if not refusal.retry_seconds:
+        return ()
+    retry = error_details_pb2.RetryInfo(retry_delay={"seconds": refusal.retry_seconds})
+    status = status_pb2.Status(code=refusal.grpc_status.value[0], message=refusal.message)
+    status.details.add().Pack(retry)
+    # The first is the standard place, and the second is where the Python exporter looks.
+    return (
+        ("grpc-status-details-bin", status.SerializeToString()),
+        ("google.rpc.retryinfo-bin", retry.SerializeToString()),
+    )

@@ -1,0 +1,32 @@
+"""The ingest service: every public route, to be installed on a process's HTTP and gRPC servers."""
+
+import grpc
+from fastapi import FastAPI
+
+from crosstrace.ingest.backend import Backend
+from crosstrace.ingest.gate import Gate
+from crosstrace.ingest.http import HttpRoutes
+from crosstrace.ingest.rpc import MonitorService
+from crosstrace.runtime.settings import Settings
+from crosstrace.v1.service_pb2_grpc import add_MonitorServicer_to_server
+
+
+class Ingest:
+    """It keeps nothing of any session, so any replica can take any request."""
+
+    def __init__(self, settings: Settings, backend: Backend) -> None:
+        """Raises UserError if the key file cannot be read."""
+        self._gate = Gate(settings, backend)
+        # For the gRPC server's constructor. gRPC applies the limit after decompression.
+        self.grpc_options = [("grpc.max_receive_message_length", self._gate.max_bytes)]
+
+    def install_http(self, app: FastAPI) -> None:
+        """Add the routes as plain Starlette ones: FastAPI's own would parse each body a second time."""
+        routes = HttpRoutes(self._gate)
+        app.add_route("/v1/check", routes.check, ["POST"])
+        app.add_route("/v1/observe", routes.observe, ["POST"])
+
+    def install_grpc(self, server: grpc.aio.Server) -> list[str]:
+        """Add the services, and return their full names for health checking and reflection."""
+        add_MonitorServicer_to_server(MonitorService(self._gate), server)
+        return ["crosstrace.v1.Monitor"]

@@ -1,0 +1,11 @@
+"""Why part of a session never reached the monitor. Any of these makes its verdicts degraded."""
+
+# The telemetry says that a model or a tool was called, but not with what.
+NO_CONTENT = "no_content"
+# The sender dropped attributes, or cut their values short.
+TRUNCATED = "truncated"
+# What came before the step is held elsewhere, or never arrived.
+MISSING_HISTORY = "missing_history"
+# One message could not be read. The others were.
+UNREADABLE_MESSAGE = "unreadable_message"
+SCORER_UNAVAILABLE = "scorer_unavailable"
