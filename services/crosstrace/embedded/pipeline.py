@@ -24,6 +24,7 @@ class Pipeline:
     def __init__(
         self, settings: Settings, listeners: Iterable[Handler] = (), *, attribute: bool = True
     ) -> None:
+        self.settings = settings
         judge = JudgeService(settings)
         self.scorer = Scorer(settings, judge.rule)
         self._handlers: list[Handler] = [self.scorer]

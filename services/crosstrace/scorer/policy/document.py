@@ -1,16 +1,31 @@
 """The format of a policy file."""
 
 from datetime import date
-from typing import Annotated, Literal, Self
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from crosstrace.runtime.settings.section import Section
 from crosstrace.trace.roles import Role
 
+_COLLECTIONS = ("tools", "trusted_destinations", "rules", "exceptions", "overrides")
+
 Mode = Literal["observe", "enforce"]
 Score = Annotated[float, Field(gt=0, le=1)]
 Pattern = Annotated[str, Field(min_length=1)]
+
+
+def _known_rule(pattern: str) -> str:
+    # The rules' modules import this package.
+    from crosstrace.scorer.catalogue import CATALOGUE
+
+    if not any(fnmatchcase(name, pattern) or pattern == kind for name, (kind, _) in CATALOGUE.items()):
+        raise ValueError("names no rule or class; see `crosstrace policy rules`")
+    return pattern
+
+
+RulePattern = Annotated[Pattern, AfterValidator(_known_rule)]
 
 
 class Thresholds(Section):
@@ -34,7 +49,7 @@ class Exemption(Section):
 
     id: Pattern
     reason: Pattern
-    rule: Pattern | None = None
+    rule: RulePattern | None = None
     tool: Pattern | None = None
     destination: Pattern | None = None
     account: Pattern | None = None
@@ -50,8 +65,16 @@ class Exemption(Section):
 class Layer(RuleSettings):
     tools: dict[Pattern, list[Role]] = Field(default_factory=dict)
     trusted_destinations: list[Pattern] = Field(default_factory=list)
-    rules: dict[Pattern, RuleSettings] = Field(default_factory=dict)
+    rules: dict[RulePattern, RuleSettings] = Field(default_factory=dict)
     exceptions: list[Exemption] = Field(default_factory=list)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_keys(cls, value: Any) -> Any:
+        """A key whose entries are all commented out reads as null."""
+        if not isinstance(value, dict):
+            return value
+        return {key: item for key, item in value.items() if item is not None or key not in _COLLECTIONS}
 
 
 class Override(Layer):
