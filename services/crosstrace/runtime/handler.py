@@ -77,7 +77,7 @@ class Handler:
         return []
 
     def finish(self) -> list[Record]:
-        """Give out whatever waits for more input. A replay calls this once, at its end; a server never."""
+        """Give out whatever waits for more input. A replay calls this at its end; a server never."""
         return []
 
     def changes(self) -> Iterable[StateItem]:

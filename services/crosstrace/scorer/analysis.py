@@ -17,6 +17,8 @@ from crosstrace.v1.signal_pb2 import Report
 
 UNREADABLE_CONTENT = "unreadable_content"
 _PROMPT_LIMIT = 1000
+# From this score on a report repeats the prompt, since no service keeps anything of a harmless session.
+_SUSPECT = 0.1
 
 
 class Analysis:
@@ -36,7 +38,7 @@ class Analysis:
 
     def extend(self, session: Session) -> Report:
         """Read the session's blocks past `blocks_read`, and report on them with local scores only."""
-        report = Report(time_ms=session.time_ms)
+        report = Report(time_ms=session.time_ms, probe_evidence=session.probe_evidence)
         report.MergeFrom(self._header)
         blocks = session.blocks
         for index in range(self.blocks_read, len(blocks)):
@@ -51,6 +53,8 @@ class Analysis:
         if self._prompts:
             self._judge(session, self._prompts[-1], report)
         self.blocks_read = len(blocks)
+        if any(signal.local_score >= _SUSPECT for signal in report.signals):
+            report.prompt = self.request
         return report
 
     def _read(self, block: Block, report: Report) -> None:
@@ -108,7 +112,6 @@ class Analyser:
 
     def start(self, session: Session) -> Analysis:
         key = TenantKey(self._settings.secret.get_secret_value(), session.tenant)
-        policy = self._policy.for_agent(session.tenant, session.agent)
         header = Report(
             tenant=session.tenant,
             account=pseudonym(session.account, key),
@@ -117,6 +120,7 @@ class Analyser:
             id_assigned=session.id_assigned,
             embedder=self._embedder.name if self._embedder else "",
         )
+        policy = self._policy.for_agent(header.tenant, header.agent)
         trackers: list[Tracker] = [
             FlowTracker(session.tools, policy, key),
             PopulationTracker(self._settings, policy, key, self._embedder),

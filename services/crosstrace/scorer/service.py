@@ -50,7 +50,7 @@ class Scorer(Handler):
         policy = self.policy.for_agent(report.tenant, report.agent)
         case = Case(report, request, policy)
         for signal in report.signals:
-            groups = [] if self._settings.stateless else self._watchlist.groups_for(report, signal)
+            groups = [] if self._settings.stateless else self._watchlist.groups_for(report, signal, policy)
             if groups or (self._settings.ask_model and AMBIGUOUS_FROM <= signal.flow_score < policy.block):
                 case.ask(signal, groups)
         return case

@@ -1,6 +1,7 @@
 """A scorer's copy of the watchlist. Interface only."""
 
 from crosstrace.runtime.settings import Settings
+from crosstrace.scorer.policy import AgentPolicy
 from crosstrace.v1.signal_pb2 import Report, Signal
 from crosstrace.v1.watch_pb2 import WatchEntry
 
@@ -10,6 +11,6 @@ class Watchlist:
 
     def apply(self, key: str, entry: WatchEntry | None) -> None: ...
 
-    def groups_for(self, report: Report, signal: Signal) -> list[WatchEntry]:
+    def groups_for(self, report: Report, signal: Signal, policy: AgentPolicy) -> list[WatchEntry]:
         """Return the entries that make this step worth the judge's time. Nearly always none."""
         return []

@@ -65,3 +65,4 @@ class Session:
     tools: list[Tool] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     id_assigned: bool = False
+    probe_evidence: list[str] = field(default_factory=list)
