@@ -76,6 +76,10 @@ class Handler:
         """Do what is due by the wall clock. A server calls this several times a second; a replay never."""
         return []
 
+    def holds(self, record: Record) -> bool:
+        """Say whether a handled record still waits in memory, so that its offset must not be committed."""
+        return False
+
     def finish(self) -> list[Record]:
         """Give out whatever waits for more input. A replay calls this at its end; a server never."""
         return []

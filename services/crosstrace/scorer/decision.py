@@ -46,8 +46,11 @@ class Case:
         signal.watch_ids.extend(group.id for group in question.groups)
         self.questions.append((signal, question))
 
-    def settle(self, consult: Consult) -> list[Record]:
-        """Write the verdicts into the report, and return what is to be published."""
+    def settle(self, consult: Consult, *, already_run: bool = False) -> list[Record]:
+        """Write the verdicts into the report, and return what is to be published.
+
+        A block on a step that has `already_run` stopped nothing, so it is never marked as enforced.
+        """
         campaigns = {}
         for signal, question in self.questions:
             try:
@@ -59,6 +62,8 @@ class Case:
             campaigns[signal.id] = ruling.finding_id
         for signal in self.report.signals:
             self._policy.decide(self.report, signal)
+            if already_run:
+                signal.enforced = False
         tenant = self.report.tenant
         return [
             Record(Topic.SIGNALS, tenant, LogEntry(report=self.report)),
