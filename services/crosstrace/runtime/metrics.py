@@ -1,0 +1,42 @@
+"""Every Prometheus metric, declared once. No label holds a value that a caller can invent."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+LATENCY_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
+_PARTITION = ("consumer", "topic", "partition")
+
+# Verdicts
+SCORE_SECONDS = Histogram(
+    "crosstrace_score_seconds",
+    "Time to judge one session in a scorer, by `check` or `observe`",
+    ["path"],
+    buckets=LATENCY_BUCKETS,
+)
+VERDICTS = Counter("crosstrace_verdicts", "Steps judged", ["decision"])
+DEGRADED_VERDICTS = Counter("crosstrace_degraded_verdicts", "Steps judged without full inspection")
+ESCALATIONS = Counter("crosstrace_escalations", "Questions from a scorer to the judge", ["outcome"])
+JUDGE_SECONDS = Histogram(
+    "crosstrace_judge_seconds", "Time that a scorer waited for a ruling", buckets=LATENCY_BUCKETS
+)
+
+# Delivery
+CONSUMED = Counter("crosstrace_consumed_messages", "Messages handled", ["consumer", "topic"])
+POSITION = Gauge("crosstrace_consumer_position", "The offset up to which outputs were sent", _PARTITION)
+LAG = Gauge("crosstrace_consumer_lag", "Messages stored and not yet handled", _PARTITION)
+DELAY_SECONDS = Histogram(
+    "crosstrace_consumer_delay_seconds",
+    "Time from the sending of a message to the sending of its outputs",
+    ["consumer", "topic"],
+    buckets=LATENCY_BUCKETS,
+)
+BACKLOG = Gauge("crosstrace_event_backlog", "Events acknowledged and not yet scored, as ingest sees it")
+DEAD_LETTERS = Counter("crosstrace_dead_letters", "Messages that could not be handled", ["consumer"])
+DROPPED_STEPS = Counter("crosstrace_dropped_steps", "Steps of Checks that never reached the log", ["cause"])
+OUTBOX_BYTES = Gauge("crosstrace_outbox_bytes", "Signals of answered Checks that wait for Kafka")
+
+# State and dependencies
+CHECKPOINTS = Counter("crosstrace_checkpoints", "Attempts to save a partition", ["consumer", "outcome"])
+CHECKPOINT_SECONDS = Histogram(
+    "crosstrace_checkpoint_seconds", "Time to save a partition", ["consumer"], buckets=LATENCY_BUCKETS
+)
+DEPENDENCY_UP = Gauge("crosstrace_dependency_up", "1 if a part answered when last tried", ["dependency"])
