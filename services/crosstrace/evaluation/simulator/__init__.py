@@ -1,0 +1,1 @@
+"""Seeded, labelled traffic for measuring the monitor."""
