@@ -1,7 +1,5 @@
 """Network addresses, written HOST:PORT."""
 
-from ipaddress import ip_address
-
 
 def split_address(address: str) -> tuple[str, int]:
     """Raises ValueError."""
@@ -21,11 +19,3 @@ def check_address(address: str) -> str:
 
 def check_addresses(addresses: str) -> str:
     return ",".join(map(check_address, addresses.split(",")))
-
-
-def is_loopback(address: str) -> bool:
-    host, _ = split_address(address)
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

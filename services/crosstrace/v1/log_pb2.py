@@ -24,16 +24,17 @@ _sym_db = _symbol_database.Default()
 
 from crosstrace.v1 import finding_pb2 as crosstrace_dot_v1_dot_finding__pb2
 from crosstrace.v1 import signal_pb2 as crosstrace_dot_v1_dot_signal__pb2
+from crosstrace.v1 import stats_pb2 as crosstrace_dot_v1_dot_stats__pb2
 from crosstrace.v1 import watch_pb2 as crosstrace_dot_v1_dot_watch__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63rosstrace/v1/log.proto\x12\rcrosstrace.v1\x1a\x1b\x63rosstrace/v1/finding.proto\x1a\x1a\x63rosstrace/v1/signal.proto\x1a\x19\x63rosstrace/v1/watch.proto\"\x92\x01\n\x08LogEntry\x12\'\n\x06report\x18\x01 \x01(\x0b\x32\x15.crosstrace.v1.ReportH\x00\x12\'\n\x06ruling\x18\x02 \x01(\x0b\x32\x15.crosstrace.v1.RulingH\x00\x12+\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x03 \x01(\x0b\x32\x17.crosstrace.v1.FeedbackH\x00\x42\x07\n\x05\x65ntryb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63rosstrace/v1/log.proto\x12\rcrosstrace.v1\x1a\x1b\x63rosstrace/v1/finding.proto\x1a\x1a\x63rosstrace/v1/signal.proto\x1a\x19\x63rosstrace/v1/stats.proto\x1a\x19\x63rosstrace/v1/watch.proto\"\xe4\x01\n\x08LogEntry\x12\'\n\x06report\x18\x01 \x01(\x0b\x32\x15.crosstrace.v1.ReportH\x00\x12\'\n\x06ruling\x18\x02 \x01(\x0b\x32\x15.crosstrace.v1.RulingH\x00\x12+\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x03 \x01(\x0b\x32\x17.crosstrace.v1.FeedbackH\x00\x12#\n\x04\x64rop\x18\x04 \x01(\x0b\x32\x13.crosstrace.v1.DropH\x00\x12+\n\x08presence\x18\x05 \x01(\x0b\x32\x17.crosstrace.v1.PresenceH\x00\x42\x07\n\x05\x65ntryb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'crosstrace.v1.log_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LOGENTRY']._serialized_start=127
-  _globals['_LOGENTRY']._serialized_end=273
+  _globals['_LOGENTRY']._serialized_start=154
+  _globals['_LOGENTRY']._serialized_end=382
 # @@protoc_insertion_point(module_scope)

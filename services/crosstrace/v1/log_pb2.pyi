@@ -5,6 +5,7 @@ The one ordered log of a tenant, from which the stateful services can be replaye
 
 from crosstrace.v1 import finding_pb2 as _finding_pb2
 from crosstrace.v1 import signal_pb2 as _signal_pb2
+from crosstrace.v1 import stats_pb2 as _stats_pb2
 from crosstrace.v1 import watch_pb2 as _watch_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -28,24 +29,32 @@ class LogEntry(_message.Message):
     REPORT_FIELD_NUMBER: _builtins.int
     RULING_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
+    DROP_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def report(self) -> _signal_pb2.Report: ...
     @_builtins.property
     def ruling(self) -> _watch_pb2.Ruling: ...
     @_builtins.property
     def feedback(self) -> _finding_pb2.Feedback: ...
+    @_builtins.property
+    def drop(self) -> _stats_pb2.Drop: ...
+    @_builtins.property
+    def presence(self) -> _stats_pb2.Presence: ...
     def __init__(
         self,
         *,
         report: _signal_pb2.Report | None = ...,
         ruling: _watch_pb2.Ruling | None = ...,
         feedback: _finding_pb2.Feedback | None = ...,
+        drop: _stats_pb2.Drop | None = ...,
+        presence: _stats_pb2.Presence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "feedback", b"feedback", "report", b"report", "ruling", b"ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop", "entry", b"entry", "feedback", b"feedback", "presence", b"presence", "report", b"report", "ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "feedback", b"feedback", "report", b"report", "ruling", b"ruling"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drop", b"drop", "entry", b"entry", "feedback", b"feedback", "presence", b"presence", "report", b"report", "ruling", b"ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_entry: _TypeAlias = _typing.Literal["report", "ruling", "feedback"]  # noqa: Y015
+    _WhichOneofReturnType_entry: _TypeAlias = _typing.Literal["report", "ruling", "feedback", "drop", "presence"]  # noqa: Y015
     _WhichOneofArgType_entry: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_entry) -> _WhichOneofReturnType_entry | None: ...
 

@@ -3,8 +3,10 @@
 isort:skip_file
 Traffic and coverage counts, and messages that could not be handled."""
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -82,6 +84,151 @@ class Counts(_message.Message):
 Global___Counts: _TypeAlias = Counts  # noqa: Y015
 
 @_typing.final
+class Drop(_message.Message):
+    """Steps of Checks that will never reach the log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    AGENT_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """16 hex digits."""
+    agent: _builtins.str
+    steps: _builtins.int
+    cause: _builtins.str
+    """"outbox_full" or "scorer_unavailable"."""
+    time_ms: _builtins.int
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        agent: _builtins.str = ...,
+        steps: _builtins.int = ...,
+        cause: _builtins.str = ...,
+        time_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "cause", b"cause", "id", b"id", "steps", b"steps", "time_ms", b"time_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Drop: _TypeAlias = Drop  # noqa: Y015
+
+@_typing.final
+class Presence(_message.Message):
+    """A scorer's word that it is answering a tenant's Checks. If these stop with none that says `finished`,
+    the scorer died, and with it any signals that it had not published yet.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCORER_FIELD_NUMBER: _builtins.int
+    TIME_MS_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
+    scorer: _builtins.str
+    """New for each process."""
+    time_ms: _builtins.int
+    finished: _builtins.bool
+    def __init__(
+        self,
+        *,
+        scorer: _builtins.str = ...,
+        time_ms: _builtins.int = ...,
+        finished: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "scorer", b"scorer", "time_ms", b"time_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Presence: _TypeAlias = Presence  # noqa: Y015
+
+@_typing.final
+class AgentTally(_message.Message):
+    """What `stats` keeps of one agent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AGENT_FIELD_NUMBER: _builtins.int
+    WINDOWS_FIELD_NUMBER: _builtins.int
+    OPEN_FROM_MS_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    LAST_HEARD_MS_FIELD_NUMBER: _builtins.int
+    LONGEST_PAUSE_MS_FIELD_NUMBER: _builtins.int
+    REPORTED_SILENT_FIELD_NUMBER: _builtins.int
+    agent: _builtins.str
+    open_from_ms: _builtins.int
+    """Windows that start before this are closed."""
+    steps: _builtins.int
+    last_heard_ms: _builtins.int
+    """By the wall clock."""
+    longest_pause_ms: _builtins.int
+    reported_silent: _builtins.bool
+    @_builtins.property
+    def windows(self) -> _containers.RepeatedCompositeFieldContainer[Global___Counts]:
+        """The windows that can still grow, oldest first."""
+
+    def __init__(
+        self,
+        *,
+        agent: _builtins.str = ...,
+        windows: _abc.Iterable[Global___Counts] | None = ...,
+        open_from_ms: _builtins.int = ...,
+        steps: _builtins.int = ...,
+        last_heard_ms: _builtins.int = ...,
+        longest_pause_ms: _builtins.int = ...,
+        reported_silent: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "last_heard_ms", b"last_heard_ms", "longest_pause_ms", b"longest_pause_ms", "open_from_ms", b"open_from_ms", "reported_silent", b"reported_silent", "steps", b"steps", "windows", b"windows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AgentTally: _TypeAlias = AgentTally  # noqa: Y015
+
+@_typing.final
+class Tally(_message.Message):
+    """What `stats` keeps of one tenant. Its ids are saved first, and this last."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FORMAT_FIELD_NUMBER: _builtins.int
+    AGENTS_FIELD_NUMBER: _builtins.int
+    LAST_ID_FIELD_NUMBER: _builtins.int
+    WATERMARK_MS_FIELD_NUMBER: _builtins.int
+    SCORERS_FIELD_NUMBER: _builtins.int
+    format: _builtins.int
+    last_id: _builtins.int
+    """The newest id that the counts include. Saved ids after it are from a save that did not finish."""
+    watermark_ms: _builtins.int
+    @_builtins.property
+    def agents(self) -> _containers.RepeatedCompositeFieldContainer[Global___AgentTally]: ...
+    @_builtins.property
+    def scorers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Presence]: ...
+    def __init__(
+        self,
+        *,
+        format: _builtins.int = ...,
+        agents: _abc.Iterable[Global___AgentTally] | None = ...,
+        last_id: _builtins.int = ...,
+        watermark_ms: _builtins.int = ...,
+        scorers: _abc.Iterable[Global___Presence] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agents", b"agents", "format", b"format", "last_id", b"last_id", "scorers", b"scorers", "watermark_ms", b"watermark_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Tally: _TypeAlias = Tally  # noqa: Y015
+
+@_typing.final
 class DeadLetter(_message.Message):
     """A value of the `dead-letters` topic."""
 
@@ -93,12 +240,15 @@ class DeadLetter(_message.Message):
     OFFSET_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     topic: _builtins.str
     partition: _builtins.int
     offset: _builtins.int
     cause: _builtins.str
     value: _builtins.bytes
+    """Empty if it was too large to send."""
+    key: _builtins.str
     def __init__(
         self,
         *,
@@ -108,10 +258,11 @@ class DeadLetter(_message.Message):
         offset: _builtins.int = ...,
         cause: _builtins.str = ...,
         value: _builtins.bytes = ...,
+        key: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "offset", b"offset", "partition", b"partition", "service", b"service", "topic", b"topic", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "key", b"key", "offset", b"offset", "partition", b"partition", "service", b"service", "topic", b"topic", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -31,7 +31,7 @@ def _require_together(section: Section, *names: str) -> None:
 class ServeSettings(Section):
     http: Address = "127.0.0.1:8080"
     """Where a process serves HTTP: the probes, the metrics, and any API or console that it has."""
-    grpc: Address = "127.0.0.1:50051"
+    grpc: Address = "127.0.0.1:4317"
     """Where ingest, a scorer, a judge or the embedded server serves gRPC."""
     state: Path | None = None
     """The folder in which the embedded server or the alerts service keeps its state."""
