@@ -274,6 +274,33 @@ class Finding(_message.Message):
 Global___Finding: _TypeAlias = Finding  # noqa: Y015
 
 @_typing.final
+class Extent(_message.Message):
+    """How much a finding held when an analyst decided on it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEVERITY_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    INDICATORS_FIELD_NUMBER: _builtins.int
+    severity: Global___Severity.ValueType
+    steps: _builtins.int
+    indicators: _builtins.int
+    def __init__(
+        self,
+        *,
+        severity: Global___Severity.ValueType = ...,
+        steps: _builtins.int = ...,
+        indicators: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["indicators", b"indicators", "severity", b"severity", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Extent: _TypeAlias = Extent  # noqa: Y015
+
+@_typing.final
 class Feedback(_message.Message):
     """An analyst's or operator's decision: a value of the `feedback` topic."""
 
@@ -288,6 +315,7 @@ class Feedback(_message.Message):
     TIME_MS_FIELD_NUMBER: _builtins.int
     INDICATORS_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     id: _builtins.str
     """16 hex digits."""
@@ -303,6 +331,10 @@ class Feedback(_message.Message):
     def indicators(self) -> _containers.RepeatedCompositeFieldContainer[_signal_pb2.Artifact]:
         """The finding's indicators, so that a finding from any service can be confirmed or dismissed."""
 
+    @_builtins.property
+    def seen(self) -> Global___Extent:
+        """A closed finding that outgrows this opens again."""
+
     def __init__(
         self,
         *,
@@ -315,10 +347,11 @@ class Feedback(_message.Message):
         time_ms: _builtins.int = ...,
         indicators: _abc.Iterable[_signal_pb2.Artifact] | None = ...,
         account: _builtins.str = ...,
+        seen: Global___Extent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seen", b"seen"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "action", b"action", "actor", b"actor", "finding_id", b"finding_id", "id", b"id", "indicators", b"indicators", "note", b"note", "tenant", b"tenant", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "action", b"action", "actor", b"actor", "finding_id", b"finding_id", "id", b"id", "indicators", b"indicators", "note", b"note", "seen", b"seen", "tenant", b"tenant", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

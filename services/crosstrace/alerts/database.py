@@ -1,0 +1,78 @@
+"""The SQLite file: one writer at a time, and readers that never wait for it."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from crosstrace.runtime.errors import UserError
+
+FORMAT = 1
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        """Open the file, or make it. Raises UserError."""
+        self._path = path
+        self._lock = threading.Lock()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        self._writer = self._connect()
+        try:
+            self._prepare()
+        except (sqlite3.DatabaseError, UserError) as error:
+            self._writer.close()
+            raise UserError(f"{path}: cannot open the finding store: {error}") from None
+        self.id: str = scalar(self._writer, "SELECT id FROM identity")
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, timeout=10, isolation_level=None, check_same_thread=False)
+
+    def _prepare(self) -> None:
+        found = scalar(self._writer, "PRAGMA user_version")
+        if found > FORMAT:
+            raise UserError(f"it has format {found}, and this version of crosstrace reads up to {FORMAT}")
+        # FULL, because the bus is told that a message is handled as soon as its transaction ends.
+        pragmas = "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
+        for pragma in (*pragmas, "cache_size=-32768"):
+            self._writer.execute(f"PRAGMA {pragma}")
+        if not found:
+            schema = files("crosstrace.alerts").joinpath("schema.sql").read_text("utf-8")
+            self._writer.executescript(f"BEGIN; {schema} PRAGMA user_version={FORMAT}; COMMIT;")
+
+    @contextmanager
+    def write(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, undone if the block raises."""
+        with self._lock, self._writer:
+            self._writer.execute("BEGIN IMMEDIATE")
+            yield self._writer
+
+    @contextmanager
+    def read(self) -> Iterator[sqlite3.Connection]:
+        """One consistent snapshot."""
+        with closing(self._connect()) as connection:
+            connection.execute(f"PRAGMA mmap_size={2**30}")
+            connection.execute("BEGIN")
+            yield connection
+
+    def scrub(self) -> bool:
+        """Empty the write-ahead log, which still holds deleted rows. False if a reader was in the way."""
+        with self._lock:
+            return not scalar(self._writer, "PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        with self._lock:
+            self._writer.close()
+
+
+def scalar(db: sqlite3.Connection, query: str, *values: Any) -> Any:
+    """Return the first value of the first row, or None."""
+    row = db.execute(query, values).fetchone()
+    return row[0] if row else None
+
+
+def column(db: sqlite3.Connection, query: str, *values: Any) -> list[Any]:
+    return [row[0] for row in db.execute(query, values)]

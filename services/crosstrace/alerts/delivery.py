@@ -1,0 +1,137 @@
+"""Drains the outbox. Each sink has a courier of its own, so a dead one holds up no other."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from sqlite3 import Connection
+from typing import Any, TypeVar
+
+import structlog
+
+from crosstrace.alerts import outbox
+from crosstrace.alerts.database import Database
+from crosstrace.alerts.ocsf import to_ocsf
+from crosstrace.alerts.outbox import Event
+from crosstrace.alerts.sinks import Refused, Sink
+from crosstrace.runtime.handler import Unavailable
+from crosstrace.trace.ids import stable_id
+from crosstrace.v1.finding_pb2 import FINDING_KIND_OPERATIONAL, SEVERITY_INFORMATIONAL, Finding
+
+_IDLE_SECONDS = 0.25
+_TEST_SECONDS = 20
+
+_log = structlog.get_logger()
+Result = TypeVar("Result")
+
+
+def wall_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+async def transact(database: Database, work: Callable[..., Result], *arguments: Any) -> Result:
+    """Run `work(connection, *arguments)` in a transaction, off the event loop."""
+
+    def run() -> Result:
+        with database.write() as db:
+            return work(db, *arguments)
+
+    return await asyncio.to_thread(run)
+
+
+class Courier:
+    """Delivers at least once: a sink's place moves only after the sink has answered."""
+
+    def __init__(self, database: Database, sink: Sink, max_pause_seconds: float) -> None:
+        self.sink = sink
+        self.name = sink.subscription.sink
+        # Why the last try failed; empty after a success.
+        self.error = ""
+        self.backlog = 0
+        self._database = database
+        self._max_pause = max_pause_seconds
+        self._place = 0
+
+    async def run(self) -> None:
+        pause = _IDLE_SECONDS
+        while True:
+            try:
+                busy = await self._round()
+            except Unavailable as error:
+                self._failed(error)
+                self.backlog = await transact(self._database, outbox.backlog, self.sink.subscription)
+                await asyncio.sleep(min(pause, self._max_pause))
+                pause = min(pause * 2, self._max_pause)
+            else:
+                pause = _IDLE_SECONDS
+                if not busy:
+                    await asyncio.sleep(_IDLE_SECONDS)
+
+    def _work(self, db: Connection) -> tuple[list[Event], int, list[Event]]:
+        events, place = outbox.unsent(db, self.sink.subscription, self.sink.batch)
+        if len(events) < self.sink.batch:
+            self.backlog = outbox.backlog(db, self.sink.subscription)
+        return events, place, outbox.due_again(db, self.name, wall_ms())
+
+    async def _round(self) -> bool:
+        events, place, refused = await transact(self._database, self._work)
+        if events and not await self._offer(events):
+            for event in events:
+                await transact(self._database, outbox.set_aside, self.name, event.seq, wall_ms())
+        if place > self._place:
+            await transact(self._database, outbox.advance, self.name, place)
+            self._place = place
+        # Tried one by one, since a single bad event may have spoilt its batch.
+        for event in refused:
+            if await self._offer([event]):
+                await transact(self._database, outbox.settle, self.name, event.seq)
+            else:
+                await transact(self._database, outbox.set_aside, self.name, event.seq, wall_ms())
+        return bool(events or refused)
+
+    async def _offer(self, events: Sequence[Event]) -> bool:
+        try:
+            await self.sink.send(events)
+        except Refused as error:
+            self._failed(error)
+            return False
+        if self.error:
+            _log.info("a sink takes events again", sink=self.name)
+        self.error = ""
+        return True
+
+    def _failed(self, error: Exception) -> None:
+        if str(error) != self.error:
+            _log.warning("delivery failed and will be tried again", sink=self.name, cause=str(error))
+        self.error = str(error) or type(error).__name__
+
+
+def trial_event(tenant: str) -> dict[str, Any]:
+    now_ms = wall_ms()
+    finding = Finding(
+        tenant=tenant,
+        id=stable_id("test", tenant, now_ms),
+        kind=FINDING_KIND_OPERATIONAL,
+        severity=SEVERITY_INFORMATIONAL,
+        title="Test finding from crosstrace",
+        description="Someone ran `crosstrace alerts test`. Nothing was detected, and no action is needed.",
+        rule="alerts_test",
+        first_seen_ms=now_ms,
+        last_seen_ms=now_ms,
+    )
+    return to_ocsf(finding)
+
+
+async def try_sinks(sinks: Sequence[Sink], event: dict[str, Any]) -> list[dict[str, Any]]:
+    """Send an event once to each sink that takes its tenant, whatever its severity, and say how it went."""
+    tenant = event["metadata"]["tenant_uid"]
+
+    async def attempt(sink: Sink) -> dict[str, Any]:
+        error = None
+        try:
+            await asyncio.wait_for(sink.send([Event(0, tenant, outbox.encode(event))]), _TEST_SECONDS)
+        except (Refused, Unavailable, TimeoutError) as failure:
+            error = str(failure) or f"no answer within {_TEST_SECONDS} s"
+        return {"sink": sink.subscription.sink, "delivered": error is None, "error": error}
+
+    takers = [sink for sink in sinks if tenant in (sink.subscription.tenants or (tenant,))]
+    return await asyncio.gather(*map(attempt, takers))

@@ -1,0 +1,209 @@
+"""A stored finding. An update costs in proportion to its own size, however large the finding has grown."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from sqlite3 import Connection
+
+from crosstrace.alerts import fold
+from crosstrace.alerts.database import column, scalar
+from crosstrace.alerts.vocabulary import Status, Tally
+from crosstrace.trace.ids import stable_id
+from crosstrace.v1.finding_pb2 import Finding, Occurrence, Tie
+from crosstrace.v1.signal_pb2 import DECISION_BLOCK, DECISION_FLAG, Artifact
+
+MAX_SEARCH_TEXT = 32_000
+
+
+@dataclass(slots=True)
+class Progress:
+    indicators: int = 0
+    # How many events have been announced, when the last was, and what made it urgent.
+    events: int = 0
+    announced_ms: int = 0
+    announced: str = ""
+
+
+@dataclass(slots=True)
+class Entry:
+    pk: int
+    head: Finding
+    status: Status = Status.NEW
+    due_ms: int | None = None
+    tally: Tally = field(default_factory=Tally)
+    progress: Progress = field(default_factory=Progress)
+
+
+def load(db: Connection, pk: int) -> Entry:
+    head, status, due_ms, progress = db.execute(
+        "SELECT head, status, due_ms, progress FROM findings WHERE pk = ?", (pk,)
+    ).fetchone()
+    state = json.loads(progress)
+    tally = Tally(**state.pop("tally"))
+    return Entry(pk, Finding.FromString(head), Status(status), due_ms, tally, Progress(**state))
+
+
+def find(db: Connection, tenant: str, finding_id: str) -> Entry | None:
+    """Return the finding that has this id, or that took it over in a merge."""
+    pk = scalar(
+        db,
+        """SELECT pk FROM findings WHERE tenant = ?1 AND id = ?2
+           UNION ALL SELECT finding FROM aliases WHERE tenant = ?1 AND id = ?2""",
+        tenant,
+        finding_id,
+    )
+    return load(db, pk) if pk else None
+
+
+def create(db: Connection, tenant: str, finding_id: str) -> Entry:
+    pk = db.execute("INSERT INTO findings (tenant, id) VALUES (?, ?)", (tenant, finding_id)).lastrowid
+    assert pk
+    return Entry(pk, Finding(tenant=tenant, id=finding_id))
+
+
+def save(db: Connection, entry: Entry, now_ms: int) -> None:
+    head = entry.head
+    progress = json.dumps(asdict(entry.progress) | {"tally": asdict(entry.tally)})
+    sorted_by = head.kind, head.severity, entry.status.value, head.last_seen_ms
+    db.execute(
+        """UPDATE findings SET kind = ?, severity = ?, status = ?, last_seen_ms = ?, touched_ms = ?,
+           due_ms = ?, head = ?, progress = ? WHERE pk = ?""",
+        (*sorted_by, now_ms, entry.due_ms, head.SerializeToString(), progress, entry.pk),
+    )
+    touch_tenant(db, head.tenant)
+
+
+def remove(db: Connection, entry: Entry) -> None:
+    db.execute("DELETE FROM findings WHERE pk = ?", (entry.pk,))
+    touch_tenant(db, entry.head.tenant)
+
+
+def touch_tenant(db: Connection, tenant: str) -> None:
+    db.execute("INSERT INTO tenants VALUES (?, 1) ON CONFLICT DO UPDATE SET version = version + 1", (tenant,))
+
+
+def add_alias(db: Connection, entry: Entry, alias: str) -> None:
+    db.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", (entry.head.tenant, alias, entry.pk))
+
+
+def indicators_of(db: Connection, entry: Entry, limit: int = -1) -> list[Artifact]:
+    bodies = column(
+        db, "SELECT body FROM indicators WHERE finding = ? ORDER BY rowid LIMIT ?", entry.pk, limit
+    )
+    return list(map(Artifact.FromString, bodies))
+
+
+def whole(db: Connection, entry: Entry) -> Finding:
+    steps = column(db, "SELECT body FROM steps WHERE finding = ? ORDER BY rowid", entry.pk)
+    ties = column(db, "SELECT body FROM ties WHERE finding = ? ORDER BY rowid", entry.pk)
+    finding = Finding(
+        occurrences=map(Occurrence.FromString, steps),
+        indicators=indicators_of(db, entry),
+        ties=map(Tie.FromString, ties),
+    )
+    finding.MergeFrom(entry.head)
+    return finding
+
+
+def sample(db: Connection, entry: Entry, size: int) -> Finding:
+    """Return the finding with only its strongest steps and first indicators."""
+    query = "SELECT body FROM steps WHERE finding = ? ORDER BY decision DESC, score DESC, rowid LIMIT ?"
+    steps = map(Occurrence.FromString, column(db, query, entry.pk, size))
+    finding = Finding(occurrences=steps, indicators=indicators_of(db, entry, size))
+    finding.MergeFrom(entry.head)
+    return finding
+
+
+def empty(db: Connection, entry: Entry) -> None:
+    """Drop the long lists and all that was derived from them."""
+    for table in ("steps", "agents", "indicators", "ties", "words"):
+        db.execute(f"DELETE FROM {table} WHERE finding = ?", (entry.pk,))
+    entry.tally, entry.progress.indicators = Tally(), 0
+
+
+def absorb(db: Connection, entry: Entry, update: Finding) -> bool:
+    """Fold an update in, leaving merges aside, and say whether it held anything new."""
+    before = entry.head.SerializeToString()
+    fold.fold_head(entry.head, update)
+    added = [_add_step(db, entry, step) for step in update.occurrences]
+    added += [_add_indicator(db, entry, indicator) for indicator in update.indicators]
+    added += [_add_tie(db, entry, tie) for tie in update.ties]
+    changed = any(added) or before != entry.head.SerializeToString()
+    if changed:
+        _add_words(db, entry, _texts(update))
+    return changed
+
+
+def _add_step(db: Connection, entry: Entry, step: Occurrence) -> bool:
+    key, tally = fold.occurrence_key(step), entry.tally
+    if body := scalar(db, "SELECT body FROM steps WHERE finding = ? AND key = ?", entry.pk, key):
+        held = Occurrence.FromString(body)
+        if fold.occurrence_rank(step) <= fold.occurrence_rank(held):
+            return False
+        _count(tally, held, -1)
+    elif step.session:
+        query = "SELECT 1 FROM steps WHERE finding = ? AND {} = ? LIMIT 1"
+        tally.sessions += not scalar(db, query.format("session"), entry.pk, step.session)
+        tally.accounts += not scalar(db, query.format("account"), entry.pk, step.account)
+    _count(tally, step, 1)
+    fields = step.session, step.account, step.time_ms, step.decision, step.enforced, step.score
+    db.execute(
+        "INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (entry.pk, key, *fields, step.SerializeToString()),
+    )
+    db.execute("INSERT OR IGNORE INTO agents VALUES (?, ?)", (entry.pk, step.agent))
+    return True
+
+
+def _count(tally: Tally, step: Occurrence, sign: int) -> None:
+    tally.steps += sign
+    tally.flagged += sign * (step.decision == DECISION_FLAG)
+    tally.blocked += sign * (step.decision == DECISION_BLOCK)
+    tally.enforced += sign * step.enforced
+
+
+def _add_indicator(db: Connection, entry: Entry, indicator: Artifact) -> bool:
+    key = fold.indicator_key(indicator)
+    body = scalar(db, "SELECT body FROM indicators WHERE finding = ? AND key = ?", entry.pk, key)
+    if body is not None and fold.indicator_rank(indicator) <= fold.indicator_rank(Artifact.FromString(body)):
+        return False
+    entry.progress.indicators += body is None
+    db.execute(
+        "INSERT OR REPLACE INTO indicators VALUES (?, ?, ?)", (entry.pk, key, indicator.SerializeToString())
+    )
+    return True
+
+
+def _add_tie(db: Connection, entry: Entry, tie: Tie) -> bool:
+    key = stable_id(*fold.tie_key(tie))
+    body = scalar(db, "SELECT body FROM ties WHERE finding = ? AND key = ?", entry.pk, key)
+    if body is not None and fold.tie_rank(tie) <= fold.tie_rank(Tie.FromString(body)):
+        return False
+    db.execute(
+        "INSERT OR REPLACE INTO ties VALUES (?, ?, ?, ?)",
+        (entry.pk, key, tie.session, tie.SerializeToString()),
+    )
+    return True
+
+
+def _texts(update: Finding) -> Iterator[str]:
+    yield from (update.id, update.title, update.description, update.rule, *update.techniques)
+    yield from (indicator.display for indicator in update.indicators)
+    for step in update.occurrences:
+        yield from (step.session, step.account, step.agent, step.tool)
+        yield from (reason.destination for reason in step.reasons)
+    for step in update.occurrences:
+        yield step.excerpt
+        yield from (link.excerpt for reason in step.reasons for link in reason.chain)
+
+
+def search_words(text: str) -> list[str]:
+    return text.casefold().replace("\0", " ").split()
+
+
+def _add_words(db: Connection, entry: Entry, texts: Iterable[str]) -> None:
+    held = scalar(db, "SELECT text FROM words WHERE finding = ?", entry.pk) or ""
+    if len(held) < MAX_SEARCH_TEXT:
+        text = " ".join(dict.fromkeys([*held.split(), *search_words(" ".join(texts))]))[:MAX_SEARCH_TEXT]
+        if text != held:
+            db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", (entry.pk, text))

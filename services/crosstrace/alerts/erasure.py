@@ -1,0 +1,52 @@
+"""Tombstones, which keep an erased account out of the store even when its updates are replayed."""
+
+import re
+from sqlite3 import Connection
+
+from crosstrace.alerts.database import scalar
+from crosstrace.trace.ids import TenantKey
+from crosstrace.v1.finding_pb2 import Finding
+
+
+class Tombstones:
+    """They hold digests, so the name of an erased account is nowhere in the store."""
+
+    def __init__(self, secret: str) -> None:
+        self._secret = secret
+
+    def bury(self, db: Connection, tenant: str, kind: str, name: str, until_ms: int) -> None:
+        db.execute(
+            "INSERT INTO tombstones VALUES (?1, ?2) ON CONFLICT DO UPDATE SET until_ms = max(until_ms, ?2)",
+            (self._digest(tenant, kind, name), until_ms),
+        )
+
+    def screen(self, db: Connection, update: Finding) -> Finding:
+        """Return the update without the erased accounts' steps, nor the ties of those steps' sessions."""
+        if not scalar(db, "SELECT 1 FROM tombstones"):
+            return update
+        tenant, kept = update.tenant, Finding()
+        kept.CopyFrom(update)
+        del kept.occurrences[:], kept.ties[:]
+        erased = set()
+        for step in update.occurrences:
+            if step.time_ms <= (until_ms := self._until(db, tenant, "account", step.account)):
+                self.bury(db, tenant, "session", step.session, until_ms)
+                erased.add(step.account)
+            else:
+                kept.occurrences.append(step)
+        for tie in update.ties:
+            ends = filter(None, (tie.session, tie.other_session))
+            if all(self._until(db, tenant, "session", session) < 0 for session in ends):
+                kept.ties.append(tie)
+        for account in sorted(erased):
+            mention = re.compile(rf"(?<![\w-]){re.escape(account)}(?![\w-])")
+            kept.title = mention.sub("[erased]", kept.title)
+            kept.description = mention.sub("[erased]", kept.description)
+        return kept
+
+    def _until(self, db: Connection, tenant: str, kind: str, name: str) -> int:
+        digest = self._digest(tenant, kind, name)
+        return int(scalar(db, "SELECT until_ms FROM tombstones WHERE digest = ?", digest) or -1)
+
+    def _digest(self, tenant: str, kind: str, name: str) -> str:
+        return f"{TenantKey(self._secret, tenant).digest(f'erased {kind}', name):016x}"

@@ -1,0 +1,112 @@
+"""The durable log of OCSF events, which each sink reads at its own pace."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from crosstrace.alerts.database import scalar
+
+KEEP_MS = 24 * 3600 * 1000
+_MAX_REFUSAL_PAUSE_MS = 15 * 60 * 1000
+_NOT_YET_SENT = """seq > coalesce((SELECT seq FROM cursors WHERE sink = :sink), 0) AND for_sinks
+    AND severity >= :severity AND (:tenants = '[]' OR tenant IN (SELECT value FROM json_each(:tenants)))"""
+
+
+class Event(NamedTuple):
+    seq: int
+    tenant: str
+    body: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Subscription:
+    """Which events a sink takes. With no tenants named, it takes those of all."""
+
+    sink: str
+    min_severity: int = 0
+    tenants: tuple[str, ...] = ()
+
+    def bindings(self) -> dict[str, Any]:
+        return {"sink": self.sink, "severity": self.min_severity, "tenants": json.dumps(self.tenants)}
+
+
+def encode(event: dict[str, Any]) -> bytes:
+    """One line of ASCII, so that no agent text can act on a terminal or split a log record."""
+    return json.dumps(event, separators=(",", ":")).encode()
+
+
+def append(
+    db: Connection, event: dict[str, Any], finding: int | None, now_ms: int, *, for_sinks: bool = True
+) -> None:
+    db.execute(
+        "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (event["metadata"]["tenant_uid"], finding, event["severity_id"], now_ms, for_sinks, encode(event)),
+    )
+
+
+def unsent(db: Connection, subscription: Subscription, limit: int) -> tuple[list[Event], int]:
+    """Return the next events, and the place to which the sink may advance once it has them."""
+    query = f"SELECT seq, tenant, body FROM events WHERE {_NOT_YET_SENT} ORDER BY seq LIMIT :limit"
+    events = list(map(Event._make, db.execute(query, subscription.bindings() | {"limit": limit})))
+    return events, events[-1].seq if len(events) == limit else newest(db)
+
+
+def newest(db: Connection) -> int:
+    return int(scalar(db, "SELECT max(seq) FROM events") or 0)
+
+
+def advance(db: Connection, sink: str, seq: int) -> None:
+    db.execute(
+        "INSERT INTO cursors VALUES (?1, ?2) ON CONFLICT DO UPDATE SET seq = max(seq, ?2)", (sink, seq)
+    )
+
+
+def set_aside(db: Connection, sink: str, seq: int, now_ms: int) -> None:
+    """Note that a sink refused one event. It is offered again later, and holds up no other meanwhile."""
+    db.execute(
+        """INSERT INTO refusals SELECT seq, ?2, 1, ?3 + 1000 FROM events WHERE seq = ?1
+           ON CONFLICT DO UPDATE SET tries = tries + 1, due_ms = ?3 + min(1000 << min(tries, 20), ?4)""",
+        (seq, sink, now_ms, _MAX_REFUSAL_PAUSE_MS),
+    )
+
+
+def due_again(db: Connection, sink: str, now_ms: int) -> list[Event]:
+    query = """SELECT seq, tenant, body FROM refusals JOIN events USING (seq)
+               WHERE sink = ? AND due_ms <= ? ORDER BY seq LIMIT 20"""
+    return list(map(Event._make, db.execute(query, (sink, now_ms))))
+
+
+def settle(db: Connection, sink: str, seq: int) -> None:
+    db.execute("DELETE FROM refusals WHERE seq = ? AND sink = ?", (seq, sink))
+
+
+def backlog(db: Connection, subscription: Subscription, tenant: str | None = None) -> int:
+    """Count the events that a sink has yet to take, of one tenant or of all."""
+    mine = "(:tenant IS NULL OR tenant = :tenant)"
+    query = f"""SELECT (SELECT count(*) FROM events WHERE {_NOT_YET_SENT} AND {mine})
+                + (SELECT count(*) FROM refusals JOIN events USING (seq) WHERE sink = :sink AND {mine})"""
+    return int(db.execute(query, subscription.bindings() | {"tenant": tenant}).fetchone()[0])
+
+
+def prune(db: Connection, sinks: Sequence[str], now_ms: int) -> None:
+    """Drop the events that every configured sink has taken, once they are too old to be of use to `tail`."""
+    db.execute(
+        "DELETE FROM refusals WHERE sink NOT IN (SELECT value FROM json_each(?))", (json.dumps(sinks),)
+    )
+    places = [scalar(db, "SELECT seq FROM cursors WHERE sink = ?", sink) or 0 for sink in sinks]
+    db.execute(
+        "DELETE FROM events WHERE seq <= ? AND made_ms < ? AND seq NOT IN (SELECT seq FROM refusals)",
+        (min(places, default=newest(db)), now_ms - KEEP_MS),
+    )
+
+
+def since(db: Connection, tenant: str, after: int | None, limit: int) -> list[Event]:
+    """Return a tenant's events after a place in the log or, with none given, its latest."""
+    select = "SELECT seq, tenant, body FROM events WHERE tenant = ?"
+    if after is None:
+        rows = db.execute(f"{select} ORDER BY seq DESC LIMIT ?", (tenant, limit)).fetchall()[::-1]
+    else:
+        rows = db.execute(f"{select} AND seq > ? ORDER BY seq LIMIT ?", (tenant, after, limit)).fetchall()
+    return list(map(Event._make, rows))

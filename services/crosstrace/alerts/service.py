@@ -1,0 +1,89 @@
+"""The alerts service: the finding store, and delivery from it."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from crosstrace.alerts import outbox
+from crosstrace.alerts.database import Database
+from crosstrace.alerts.delivery import Courier, transact, wall_ms
+from crosstrace.alerts.sinks import OcsfTopic, configured_sinks
+from crosstrace.alerts.store import Store, add_counts
+from crosstrace.runtime.handler import Handler, Publisher, Record, Topic
+from crosstrace.runtime.settings import Settings
+from crosstrace.v1.finding_pb2 import ACTION_ERASE
+from crosstrace.v1.log_pb2 import LogEntry
+
+FILE_NAME = "findings.sqlite"
+_UPKEEP_SECONDS = 60
+
+
+class Alerts(Handler):
+    """Unlike the other handlers it keeps its own state, committed before `handle` returns.
+
+    Any thread may call it.
+    """
+
+    topics = (Topic.FINDINGS, Topic.FEEDBACK, Topic.COUNTS)
+
+    def __init__(self, settings: Settings, state_dir: Path) -> None:
+        """Raises UserError."""
+        self.settings = settings
+        self._sinks = configured_sinks(settings.alerts)
+        self.database = Database(state_dir / FILE_NAME)
+        self.couriers: list[Courier] = []
+        self._store = Store(settings)
+        # A crash may have come between an erasure and its scrub.
+        self._needs_scrub = True
+
+    @property
+    def store_id(self) -> str:
+        """Names this file. A consumer group named after it reads from the start when the file is new."""
+        return self.database.id
+
+    def handle(self, records: Sequence[Record], now_ms: int) -> list[Record]:
+        relayed = []
+        with self.database.write() as db:
+            for record in records:
+                if record.topic is Topic.FINDINGS:
+                    self._store.add_update(db, record.value, now_ms)
+                elif record.topic is Topic.COUNTS:
+                    add_counts(db, record.value, now_ms)
+                else:
+                    self._store.add_feedback(db, record.value, now_ms)
+                    # Even if it was seen before: the first relay may have been lost in a crash.
+                    relayed.append(
+                        Record(Topic.SIGNALS, record.value.tenant, LogEntry(feedback=record.value))
+                    )
+        if any(record.value.feedback.action == ACTION_ERASE for record in relayed):
+            self._needs_scrub = not self.database.scrub()
+        return relayed
+
+    def tick(self, now_ms: int) -> list[Record]:
+        with self.database.write() as db:
+            self._store.announce_due(db, now_ms)
+        if self._needs_scrub:
+            self._needs_scrub = not self.database.scrub()
+        return []
+
+    async def deliver(self, publisher: Publisher | None = None) -> None:
+        """Send events to the configured sinks, and to Topic.OCSF if given a publisher, until cancelled."""
+        sinks = [*self._sinks, *([OcsfTopic(publisher)] if publisher else [])]
+        self.couriers = [
+            Courier(self.database, sink, self.settings.alerts.max_retry_seconds) for sink in sinks
+        ]
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for courier in self.couriers:
+                    tasks.create_task(courier.run())
+                while True:
+                    names = [courier.name for courier in self.couriers]
+                    await transact(self.database, outbox.prune, names, wall_ms())
+                    await transact(self.database, self._store.expire, wall_ms())
+                    await asyncio.sleep(_UPKEEP_SECONDS)
+        finally:
+            for sink in sinks:
+                await sink.close()
+
+    def close(self) -> None:
+        self.database.close()

@@ -1,0 +1,132 @@
+"""Applies findings and feedback to the database, and decides when the sinks hear of a change.
+
+An event enters the outbox in the transaction that makes the change, so a crash loses both or neither.
+"""
+
+from sqlite3 import Connection
+from urllib.parse import urlencode
+
+from crosstrace.alerts import entries, floods, outbox, triage
+from crosstrace.alerts.database import column
+from crosstrace.alerts.entries import Entry
+from crosstrace.alerts.erasure import Tombstones
+from crosstrace.alerts.ocsf import MAX_LISTED, Standing, to_ocsf
+from crosstrace.alerts.vocabulary import Status
+from crosstrace.runtime.settings import Settings
+from crosstrace.v1.finding_pb2 import ACTION_ERASE, Feedback, Finding
+from crosstrace.v1.stats_pb2 import Counts
+
+_DAY_MS = 24 * 3600 * 1000
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings.alerts
+        self._tombstones = Tombstones(settings.secret.get_secret_value())
+
+    def add_update(self, db: Connection, received: Finding, now_ms: int) -> None:
+        update = self._tombstones.screen(db, received)
+        entry = entries.find(db, update.tenant, update.id)
+        if entry is None:
+            if received.occurrences and not update.occurrences and not update.merged_ids:
+                return
+            entry = floods.divert(db, update, self._settings, now_ms)
+        entry = entry or entries.create(db, update.tenant, update.id)
+        changed = entries.absorb(db, entry, update)
+        merged = [self._merge(db, entry, alias, now_ms) for alias in update.merged_ids]
+        if changed or any(merged) or not entry.progress.events:
+            self._changed(db, entry, now_ms)
+
+    def add_feedback(self, db: Connection, feedback: Feedback, now_ms: int) -> None:
+        if not triage.record(db, feedback):
+            return
+        entries.touch_tenant(db, feedback.tenant)
+        if feedback.action == ACTION_ERASE:
+            self._erase(db, feedback, now_ms)
+        elif entry := entries.find(db, feedback.tenant, feedback.finding_id):
+            self._changed(db, entry, now_ms, urgent=True)
+
+    def announce_due(self, db: Connection, now_ms: int) -> None:
+        for pk in column(db, "SELECT pk FROM findings WHERE due_ms <= ? ORDER BY due_ms LIMIT 500", now_ms):
+            self._changed(db, entries.load(db, pk), now_ms, urgent=True)
+
+    def expire(self, db: Connection, now_ms: int) -> None:
+        """Drop old rows. A finding stays while it has events, since erasure finds them through it."""
+        cutoff_ms = now_ms - self._settings.retention_days * _DAY_MS
+        query = """SELECT pk FROM findings WHERE touched_ms < ?
+                   AND NOT EXISTS (SELECT 1 FROM events WHERE finding = pk) LIMIT 5000"""
+        for pk in column(db, query, cutoff_ms):
+            entries.remove(db, entries.load(db, pk))
+        db.execute("DELETE FROM counts WHERE touched_ms < ?", (cutoff_ms,))
+
+    def _merge(self, db: Connection, entry: Entry, alias: str, now_ms: int) -> bool:
+        if alias == entry.head.id or alias in entry.head.merged_ids:
+            return False
+        aliases = [alias]
+        if other := entries.find(db, entry.head.tenant, alias):
+            aliases = [other.head.id, *other.head.merged_ids]
+            entries.absorb(db, entry, entries.whole(db, other))
+            for table in ("aliases", "events"):
+                db.execute(f"UPDATE {table} SET finding = ? WHERE finding = ?", (entry.pk, other.pk))
+            self._retire(db, other, Status.MERGED, now_ms, merged_into=entry.head.id)
+        entry.head.merged_ids.extend(aliases)
+        entries.add_alias(db, entry, aliases[0])
+        return True
+
+    def _erase(self, db: Connection, feedback: Feedback, now_ms: int) -> None:
+        self._tombstones.bury(db, feedback.tenant, "account", feedback.account, feedback.time_ms)
+        query = """SELECT DISTINCT pk FROM steps CROSS JOIN findings ON pk = finding
+                   WHERE account = ? AND tenant = ? AND time_ms <= ? ORDER BY pk"""
+        for pk in column(db, query, feedback.account, feedback.tenant, feedback.time_ms):
+            entry = entries.load(db, pk)
+            rest = self._tombstones.screen(db, entries.whole(db, entry))
+            db.execute("DELETE FROM events WHERE finding = ?", (pk,))
+            entry.head.title, entry.head.description = rest.title, rest.description
+            if rest.occurrences:
+                entries.empty(db, entry)
+                entries.absorb(db, entry, rest)
+                self._changed(db, entry, now_ms, urgent=True)
+            else:
+                self._retire(db, entry, Status.ERASED, now_ms)
+
+    def _retire(
+        self, db: Connection, entry: Entry, status: Status, now_ms: int, merged_into: str = ""
+    ) -> None:
+        """Remove a finding, and close it at the sinks with an event that holds no evidence."""
+        entries.remove(db, entry)
+        entry.head.ClearField("description")
+        standing = Standing(status, entry.progress.events, time_ms=now_ms, merged_into=merged_into)
+        outbox.append(db, to_ocsf(entry.head, standing), None, now_ms)
+
+    def _changed(self, db: Connection, entry: Entry, now_ms: int, *, urgent: bool = False) -> None:
+        decision = triage.in_force(db, entry)
+        entry.status = triage.status_under(decision, entry)
+        progress = entry.progress
+        news = f"{entry.status} {entry.head.severity} {bool(entry.tally.enforced)}"
+        due_ms = progress.announced_ms + round(self._settings.update_seconds * 1000)
+        is_open = entry.status in (Status.NEW, Status.CONFIRMED)
+        if urgent or news != progress.announced or (is_open and due_ms <= now_ms):
+            self._announce(db, entry, decision, now_ms)
+            progress.events, progress.announced, progress.announced_ms = progress.events + 1, news, now_ms
+            entry.due_ms = None
+        elif is_open:
+            entry.due_ms = due_ms
+        entries.save(db, entry, now_ms)
+
+    def _announce(self, db: Connection, entry: Entry, decision: Feedback | None, now_ms: int) -> None:
+        head, console = entry.head, self._settings.console_url
+        standing = Standing(
+            status=entry.status,
+            sequence=entry.progress.events,
+            tally=entry.tally,
+            time_ms=decision.time_ms if decision else 0 if head.last_seen_ms else now_ms,
+            comment=decision.note if decision else "",
+            url=f"{console}#/finding?{urlencode({'tenant': head.tenant, 'id': head.id})}" if console else "",
+        )
+        outbox.append(db, to_ocsf(entries.sample(db, entry, MAX_LISTED), standing), entry.pk, now_ms)
+
+
+def add_counts(db: Connection, counts: Counts, now_ms: int) -> None:
+    values = counts.tenant, counts.window_start_ms, counts.agent, now_ms, counts.SerializeToString()
+    db.execute("INSERT OR REPLACE INTO counts VALUES (?, ?, ?, ?, ?)", values)
+    db.execute("INSERT OR IGNORE INTO tenants VALUES (?, 0)", (counts.tenant,))

@@ -1,0 +1,60 @@
+"""Analysts' decisions, and the status that follows from them.
+
+A status depends only on the finding and its feedback, never on which of the two arrived first. So a store
+that is rebuilt from two separate topics ends up the same.
+"""
+
+from sqlite3 import Connection
+
+from crosstrace.alerts.database import scalar
+from crosstrace.alerts.entries import Entry
+from crosstrace.alerts.vocabulary import Status
+from crosstrace.v1.finding_pb2 import ACTION_CONFIRM, ACTION_DISMISS, ACTION_RESOLVE, Extent, Feedback
+
+
+def record(db: Connection, feedback: Feedback) -> bool:
+    """Add to the audit trail, and say whether the feedback is new."""
+    kept = Feedback()
+    kept.CopyFrom(feedback)
+    kept.ClearField("account")
+    kept.ClearField("indicators")
+    values = kept.tenant, kept.id, kept.finding_id, kept.time_ms, kept.SerializeToString()
+    return bool(db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?, ?, ?, ?)", values).rowcount)
+
+
+def in_force(db: Connection, entry: Entry) -> Feedback | None:
+    """Return the latest decision. A merge hands on a confirmation, but never a reason to stay quiet."""
+    head = entry.head
+    if own := _latest(db, head.tenant, head.id):
+        return own
+    inherited = (_latest(db, head.tenant, alias) for alias in head.merged_ids)
+    return next((feedback for feedback in inherited if feedback and feedback.action == ACTION_CONFIRM), None)
+
+
+def _latest(db: Connection, tenant: str, finding_id: str) -> Feedback | None:
+    query = "SELECT body FROM feedback WHERE tenant = ? AND finding_id = ? ORDER BY time_ms DESC, id LIMIT 1"
+    body = scalar(db, query, tenant, finding_id)
+    return Feedback.FromString(body) if body else None
+
+
+def extent_of(entry: Entry) -> Extent:
+    return Extent(severity=entry.head.severity, steps=entry.tally.steps, indicators=entry.progress.indicators)
+
+
+def status_under(feedback: Feedback | None, entry: Entry) -> Status:
+    """A dismissal covers more of the same evidence. A resolution covers only what had happened by then."""
+    if feedback is None:
+        return Status.NEW
+    now = extent_of(entry)
+    then = feedback.seen if feedback.HasField("seen") else now
+    if feedback.action == ACTION_CONFIRM:
+        return Status.CONFIRMED
+    if (
+        feedback.action == ACTION_DISMISS
+        and now.severity <= then.severity
+        and now.indicators <= then.indicators
+    ):
+        return Status.DISMISSED
+    if feedback.action == ACTION_RESOLVE and now.steps <= then.steps:
+        return Status.RESOLVED
+    return Status.NEW
