@@ -29,6 +29,12 @@ def add_stateless(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stateless", action="store_true", default=None, help="judge each session alone")
 
 
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=positive_int, default=1, metavar="N", help="processes that analyse sessions"
+    )
+
+
 def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("expected a whole number of 1 or more")

@@ -45,6 +45,16 @@ def replay(
     pipeline.finish()
 
 
+def analyse_entries(
+    entries: Iterable[Entry | Problem], settings: Settings, jobs: int = 1
+) -> Iterator[Judged | Problem]:
+    """Yield each entry's local report, which has scores and no verdicts."""
+    if jobs > 1:
+        return _analyse_in_workers(iter(entries), settings, jobs)
+    analyser = Analyser(settings, load_policy(settings.scorer.policy))
+    return (_analyse(entry, analyser) for entry in entries)
+
+
 def _analyse(entry: Entry | Problem, analyser: Analyser) -> Judged | Problem:
     if isinstance(entry, Problem):
         return entry

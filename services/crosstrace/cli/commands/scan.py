@@ -26,9 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--compare", type=Path, metavar="OLD", help="list the verdicts that differ under this policy"
     )
-    parser.add_argument(
-        "--jobs", type=options.positive_int, default=1, metavar="N", help="processes that analyse sessions"
-    )
+    options.add_jobs(parser)
     options.add_config(parser)
 
 

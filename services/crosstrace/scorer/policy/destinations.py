@@ -11,15 +11,16 @@ def matches_destination(destination: str, pattern: str) -> bool:
     only. A URL counts by its host, so a trusted name in its path or user part gains nothing.
     """
     destination, pattern = destination.strip().lower(), pattern.lower()
-    if "/" in destination or "?" in destination or "#" in destination or "\\" in destination:
+    if any(separator in destination for separator in ", ;\n\t"):
+        # This may be a list, whose last entry must not vouch for the others.
+        return destination == pattern
+    if any(mark in destination for mark in "/?#\\"):
         # Browsers read a backslash as a slash.
         url = destination.replace("\\", "/")
         try:
             destination = urlsplit(url if "://" in url else f"//{url}").hostname or ""
         except ValueError:
-            return destination == pattern
-        if not destination:
-            return fnmatchcase(url, pattern)
+            return False
     if "@" in pattern:
         return fnmatchcase(destination, f"*{pattern}" if pattern.startswith("@") else pattern)
     host = destination.rpartition("@")[2].partition(":")[0].rstrip(".")

@@ -25,7 +25,14 @@ def _known_rule(pattern: str) -> str:
     return pattern
 
 
+def _without_path(pattern: str) -> str:
+    if "/" in pattern:
+        raise ValueError("give a host, a mailbox or an account number, with no scheme or path")
+    return pattern
+
+
 RulePattern = Annotated[Pattern, AfterValidator(_known_rule)]
+DestinationPattern = Annotated[Pattern, AfterValidator(_without_path)]
 
 
 class Thresholds(Section):
@@ -51,7 +58,7 @@ class Exemption(Section):
     reason: Pattern
     rule: RulePattern | None = None
     tool: Pattern | None = None
-    destination: Pattern | None = None
+    destination: DestinationPattern | None = None
     account: Pattern | None = None
     expires: date | None = None
 
@@ -64,7 +71,7 @@ class Exemption(Section):
 
 class Layer(RuleSettings):
     tools: dict[Pattern, list[Role]] = Field(default_factory=dict)
-    trusted_destinations: list[Pattern] = Field(default_factory=list)
+    trusted_destinations: list[DestinationPattern] = Field(default_factory=list)
     rules: dict[RulePattern, RuleSettings] = Field(default_factory=dict)
     exceptions: list[Exemption] = Field(default_factory=list)
 
