@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint proto
+.PHONY: demo test lint generate
 
 demo: .venv/runtime
 	$(BIN)/crosstrace demo
@@ -16,9 +16,11 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/generate_proto.py --check
+	$(BIN)/python scripts/generate_settings_page.py --check
 
-proto: .venv/dev
+generate: .venv/dev
 	$(BIN)/python scripts/generate_proto.py
+	$(BIN)/python scripts/generate_settings_page.py
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

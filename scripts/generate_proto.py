@@ -34,7 +34,7 @@ def main() -> None:
     present = {path.name: path.read_text() for path in target.glob("*_pb2*")}
     stale = sorted(name for name in fresh | present if fresh.get(name) != present.get(name))
     if check and stale:
-        sys.exit(f"generated code is stale, run `make proto`: {', '.join(stale)}")
+        sys.exit(f"generated code is stale, run `make generate`: {', '.join(stale)}")
     for name in stale:
         if name in fresh:
             (target / name).write_text(fresh[name])
