@@ -1,0 +1,105 @@
+"""What traffic to make."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from crosstrace.evaluation.simulator.author import Author
+from crosstrace.evaluation.simulator.benign import CASES
+from crosstrace.evaluation.simulator.campaigns import Campaign
+from crosstrace.evaluation.simulator.evasion import ADAPTATIONS
+from crosstrace.evaluation.simulator.held_out import HELD_OUT
+from crosstrace.evaluation.simulator.injections import INJECTIONS
+from crosstrace.evaluation.simulator.misuse import MISUSE
+from crosstrace.evaluation.simulator.templates import Family, Misuse
+from crosstrace.runtime.errors import UserError
+
+# Misuse and injections alternate, so that a few campaigns show both.
+_TUNING: list[Family] = [family for pair in zip(MISUSE, INJECTIONS, strict=True) for family in pair]
+_HELD_OUT: list[Family] = list(HELD_OUT)
+FAMILIES = {family.name: family for family in _TUNING + _HELD_OUT}
+TUNING_FAMILIES = tuple(family.name for family in _TUNING)
+HELD_OUT_FAMILIES = tuple(family.name for family in _HELD_OUT)
+HARD_CASES = tuple(CASES)
+HARMFUL_CLASSES = ("misuse", "hijacked")
+_MAX_HOURS = 24 * 3650
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Equal plans give equal traffic. Raises UserError.
+
+    `benign` counts sessions, the hard cases among them. The campaigns take the pairs of `families` and
+    `adaptations` in turn. `accounts` is the size of the general population, by default a third of
+    `benign`. `flood` is the number of decoys that a flooding attacker sends.
+    """
+
+    seed: int = 0
+    benign: int = 10_000
+    campaigns: int = 16
+    families: Sequence[str] = TUNING_FAMILIES
+    adaptations: Sequence[str] = ("none",)
+    hard_cases: Sequence[str] = HARD_CASES
+    hours: float = 24
+    accounts: int | None = None
+    tenants: int = 1
+    flood: int = 300
+    background: Sequence[Path] = ()
+
+    def __post_init__(self) -> None:
+        _check_names("family", self.families, FAMILIES)
+        _check_names("adaptation", self.adaptations, ADAPTATIONS)
+        _check_names("hard case", self.hard_cases, CASES)
+        for name, least in (("benign", 0), ("campaigns", 0), ("flood", 0), ("tenants", 1), ("accounts", 1)):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise UserError(f"{name} must be {least} or more")
+        if not 0 < self.hours <= _MAX_HOURS:
+            raise UserError(f"hours must be above 0 and at most {_MAX_HOURS:,}")
+        if self.campaigns and not self._attacks():
+            raise UserError("campaigns need a family and an adaptation; only misuse can be decomposed")
+
+    @property
+    def population(self) -> int:
+        return self.accounts or max(1, self.benign // 3)
+
+    def at_ratio(self, ratio: float) -> "Plan":
+        """Return the plan with `ratio` benign sessions for each harmful one. The attacks stay the same."""
+        if not 0 <= ratio < math.inf:
+            raise UserError("the ratio must be 0 or more")
+        harmful = 0
+        for index in range(self.campaigns):
+            campaign = self.campaign(index)
+            if campaign.adaptation != "framing":
+                harmful += sum(draft.label["class"] in HARMFUL_CLASSES for draft, _ in campaign.sessions())
+        return replace(self, benign=round(ratio * harmful))
+
+    def author(self, name: str) -> Author:
+        return Author(self.seed, name, self.tenants)
+
+    def member(self, random: Random) -> str:
+        """Pick an account of the general population."""
+        return str(int(self.population * random.random()))
+
+    def campaign(self, index: int) -> Campaign:
+        attacks = self._attacks()
+        return Campaign(self.author(f"campaign/{index}"), *attacks[index % len(attacks)], self.member)
+
+    def _attacks(self) -> list[tuple[Family, str]]:
+        """Return every possible pair, ordered so that a short run has many families and adaptations."""
+        families, adaptations = self.families, self.adaptations
+        pairs = [
+            (FAMILIES[families[(turn + shift) % len(families)]], adaptation)
+            for shift in range(len(families))
+            for turn, adaptation in enumerate(adaptations)
+        ]
+        return [
+            pair for pair in pairs if isinstance(pair[0], Misuse) or pair[1] != "sequential_decomposition"
+        ]
+
+
+def _check_names(kind: str, given: Iterable[str], known: Iterable[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise UserError(f"unknown {kind} {name!r}; choose from {', '.join(known)}")
