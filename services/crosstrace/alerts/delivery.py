@@ -10,6 +10,7 @@ import structlog
 
 from crosstrace.alerts import outbox
 from crosstrace.alerts.database import Database
+from crosstrace.alerts.metrics import BACKLOG, DELIVERED, FAILURES
 from crosstrace.alerts.ocsf import to_ocsf
 from crosstrace.alerts.outbox import Event
 from crosstrace.alerts.sinks import Refused, Sink
@@ -46,19 +47,28 @@ class Courier:
         self.name = sink.subscription.sink
         # Why the last try failed; empty after a success.
         self.error = ""
-        self.backlog = 0
         self._database = database
         self._max_pause = max_pause_seconds
         self._place = 0
 
+    def backlog(self, tenant: str | None = None) -> int:
+        with self._database.read() as db:
+            return outbox.backlog(db, self.sink.subscription, tenant)
+
     async def run(self) -> None:
+        BACKLOG.labels(self.name).set_function(self.backlog)
+        try:
+            await self._keep_going()
+        finally:
+            BACKLOG.remove(self.name)
+
+    async def _keep_going(self) -> None:
         pause = _IDLE_SECONDS
         while True:
             try:
                 busy = await self._round()
             except Unavailable as error:
                 self._failed(error)
-                self.backlog = await transact(self._database, outbox.backlog, self.sink.subscription)
                 await asyncio.sleep(min(pause, self._max_pause))
                 pause = min(pause * 2, self._max_pause)
             else:
@@ -68,8 +78,6 @@ class Courier:
 
     def _work(self, db: Connection) -> tuple[list[Event], int, list[Event]]:
         events, place = outbox.unsent(db, self.sink.subscription, self.sink.batch)
-        if len(events) < self.sink.batch:
-            self.backlog = outbox.backlog(db, self.sink.subscription)
         return events, place, outbox.due_again(db, self.name, wall_ms())
 
     async def _round(self) -> bool:
@@ -94,12 +102,14 @@ class Courier:
         except Refused as error:
             self._failed(error)
             return False
+        DELIVERED.labels(self.name).inc(len(events))
         if self.error:
             _log.info("a sink takes events again", sink=self.name)
         self.error = ""
         return True
 
     def _failed(self, error: Exception) -> None:
+        FAILURES.labels(self.name).inc()
         if str(error) != self.error:
             _log.warning("delivery failed and will be tried again", sink=self.name, cause=str(error))
         self.error = str(error) or type(error).__name__
@@ -133,5 +143,5 @@ async def try_sinks(sinks: Sequence[Sink], event: dict[str, Any]) -> list[dict[s
             error = str(failure) or f"no answer within {_TEST_SECONDS} s"
         return {"sink": sink.subscription.sink, "delivered": error is None, "error": error}
 
-    takers = [sink for sink in sinks if tenant in (sink.subscription.tenants or (tenant,))]
+    takers = [sink for sink in sinks if sink.subscription.takes(tenant)]
     return await asyncio.gather(*map(attempt, takers))

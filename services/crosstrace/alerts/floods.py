@@ -4,6 +4,7 @@ from sqlite3 import Connection
 
 from crosstrace.alerts import entries
 from crosstrace.alerts.entries import Entry
+from crosstrace.alerts.metrics import FLOODED
 from crosstrace.runtime.settings.alerts import AlertsSettings
 from crosstrace.trace.ids import stable_id
 from crosstrace.v1.finding_pb2 import FINDING_KIND_FLOW, Finding
@@ -24,6 +25,7 @@ def divert(db: Connection, update: Finding, settings: AlertsSettings, now_ms: in
         return None
     flood = entries.find(db, update.tenant, flood_id) or _start(db, update, flood_id, settings)
     entries.add_alias(db, flood, alias)
+    FLOODED.inc()
     return flood
 
 

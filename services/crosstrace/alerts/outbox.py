@@ -28,6 +28,9 @@ class Subscription:
     min_severity: int = 0
     tenants: tuple[str, ...] = ()
 
+    def takes(self, tenant: str) -> bool:
+        return not self.tenants or tenant in self.tenants
+
     def bindings(self) -> dict[str, Any]:
         return {"sink": self.sink, "severity": self.min_severity, "tenants": json.dumps(self.tenants)}
 

@@ -87,7 +87,9 @@ CREATE TABLE floods (
 ) WITHOUT ROWID;
 
 CREATE TABLE counts (
-  tenant TEXT, start_ms INTEGER, agent TEXT, touched_ms INTEGER NOT NULL, body BLOB NOT NULL,
+  tenant TEXT, start_ms INTEGER, agent TEXT, end_ms INTEGER, touched_ms INTEGER, lag_ms INTEGER,
+  steps INTEGER, calls INTEGER, allowed INTEGER, flagged INTEGER, blocked INTEGER, degraded INTEGER,
+  with_content INTEGER, with_session_id INTEGER, with_account INTEGER, dropped INTEGER,
   PRIMARY KEY (tenant, start_ms, agent)
 ) WITHOUT ROWID;
 

@@ -8,7 +8,8 @@ from crosstrace.alerts import outbox
 from crosstrace.alerts.database import Database
 from crosstrace.alerts.delivery import Courier, transact, wall_ms
 from crosstrace.alerts.sinks import OcsfTopic, configured_sinks
-from crosstrace.alerts.store import Store, add_counts
+from crosstrace.alerts.store import Store
+from crosstrace.alerts.traffic import add_counts
 from crosstrace.runtime.handler import Handler, Publisher, Record, Topic
 from crosstrace.runtime.settings import Settings
 from crosstrace.v1.finding_pb2 import ACTION_ERASE

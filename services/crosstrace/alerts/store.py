@@ -14,7 +14,6 @@ from crosstrace.alerts.ocsf import MAX_LISTED, Standing, to_ocsf
 from crosstrace.alerts.vocabulary import Status
 from crosstrace.runtime.settings import Settings
 from crosstrace.v1.finding_pb2 import ACTION_ERASE, Feedback, Finding
-from crosstrace.v1.stats_pb2 import Counts
 
 _DAY_MS = 24 * 3600 * 1000
 
@@ -124,9 +123,3 @@ class Store:
             url=f"{console}#/finding?{urlencode({'tenant': head.tenant, 'id': head.id})}" if console else "",
         )
         outbox.append(db, to_ocsf(entries.sample(db, entry, MAX_LISTED), standing), entry.pk, now_ms)
-
-
-def add_counts(db: Connection, counts: Counts, now_ms: int) -> None:
-    values = counts.tenant, counts.window_start_ms, counts.agent, now_ms, counts.SerializeToString()
-    db.execute("INSERT OR REPLACE INTO counts VALUES (?, ?, ?, ?, ?)", values)
-    db.execute("INSERT OR IGNORE INTO tenants VALUES (?, 0)", (counts.tenant,))

@@ -1,0 +1,93 @@
+"""The changes that analysts and operators ask for."""
+
+import asyncio
+import secrets
+from functools import partial
+from typing import Any
+
+from crosstrace.alerts import entries, outbox, triage
+from crosstrace.alerts.access import Problem, Viewer
+from crosstrace.alerts.delivery import transact, trial_event, try_sinks, wall_ms
+from crosstrace.alerts.service import Alerts
+from crosstrace.runtime.handler import Publisher, Record, Topic, Unavailable
+from crosstrace.trace.ids import TenantKey
+from crosstrace.trace.masking import mask, pseudonym
+from crosstrace.v1.finding_pb2 import ACTION_ERASE, ACTION_REOPEN, Action, Feedback
+
+# Keeps one feedback message well under a broker's default limit.
+_MAX_INDICATORS = 2000
+
+
+class Actions:
+    def __init__(self, alerts: Alerts, publisher: Publisher) -> None:
+        self._alerts = alerts
+        self._publisher = publisher
+        # Decisions go one at a time, so that the topic holds them in the order of their times.
+        self._turn = asyncio.Lock()
+
+    async def triage(self, viewer: Viewer, finding_id: str, action: str, note: str) -> None:
+        async with self._turn:
+            feedback = self._feedback(viewer, Action.Value(f"ACTION_{action.upper()}"), note)
+            await asyncio.to_thread(self._aim, feedback, finding_id)
+            await self._submit(feedback)
+
+    def _aim(self, feedback: Feedback, finding_id: str) -> None:
+        with self._alerts.database.read() as db:
+            entry = entries.find(db, feedback.tenant, finding_id)
+            if entry is None:
+                raise Problem(404, "not_found", "there is no such finding")
+            last = triage.in_force(db, entry)
+            if feedback.action == ACTION_REOPEN and (last is None or last.action == ACTION_REOPEN):
+                raise Problem(409, "conflict", "there is no decision to undo")
+            feedback.finding_id = entry.head.id
+            feedback.time_ms = max(feedback.time_ms, last.time_ms + 1 if last else 0)
+            feedback.indicators.extend(entries.indicators_of(db, entry, _MAX_INDICATORS))
+            feedback.seen.CopyFrom(triage.extent_of(entry))
+
+    async def erase(self, viewer: Viewer, account: str, note: str) -> dict[str, Any]:
+        """Take the account as senders spell it, or as findings do."""
+        feedback = self._feedback(viewer, ACTION_ERASE, note)
+        key = TenantKey(self._alerts.settings.secret.get_secret_value(), viewer.tenant)
+        feedback.account = pseudonym(account, key)
+        findings, steps, latest_ms = await asyncio.to_thread(
+            self._evidence_of, viewer.tenant, feedback.account
+        )
+        # A sender's clock may be ahead of ours.
+        feedback.time_ms = max(feedback.time_ms, latest_ms or 0)
+        await self._submit(feedback)
+        return {"id": feedback.id, "until_ms": feedback.time_ms, "findings": findings, "steps": steps}
+
+    def _evidence_of(self, tenant: str, account: str) -> Any:
+        query = """SELECT count(DISTINCT pk), count(DISTINCT key), max(time_ms)
+                   FROM steps CROSS JOIN findings ON pk = finding WHERE account = ? AND tenant = ?"""
+        with self._alerts.database.read() as db:
+            return db.execute(query, (account, tenant)).fetchone()
+
+    async def try_sinks(self, viewer: Viewer) -> dict[str, Any]:
+        """The event goes past the outbox, to get each sink's answer now. It is logged for `tail` alone."""
+        event = trial_event(viewer.tenant)
+        await transact(self._alerts.database, partial(outbox.append, for_sinks=False), event, None, wall_ms())
+        results = await try_sinks([courier.sink for courier in self._alerts.couriers], event)
+        return {"finding": event["finding_info"]["uid"], "sinks": results}
+
+    @staticmethod
+    def _feedback(viewer: Viewer, action: Any, note: str) -> Feedback:
+        return Feedback(
+            tenant=viewer.tenant,
+            id=secrets.token_hex(8),
+            action=action,
+            actor=viewer.actor,
+            note=mask(note.strip()),
+            time_ms=wall_ms(),
+        )
+
+    async def _submit(self, feedback: Feedback) -> None:
+        """Publish first, as the topic is the record. Applying it here too lets the reply show the change."""
+        records = [Record(Topic.FEEDBACK, feedback.tenant, feedback)]
+        try:
+            await self._publisher.publish(records)
+        except Unavailable as error:
+            raise Problem(
+                503, "unavailable", f"the change could not be recorded; try again ({error})"
+            ) from None
+        await asyncio.to_thread(self._alerts.handle, records, wall_ms())

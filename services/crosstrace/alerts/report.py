@@ -1,0 +1,78 @@
+"""The console's views as one file, which opens offline."""
+
+import base64
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
+from sqlite3 import Connection
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from crosstrace.alerts import assets, entries, queue, views
+from crosstrace.alerts.database import Database, column, scalar
+from crosstrace.alerts.export import export
+from crosstrace.alerts.traffic import add_counts, traffic
+from crosstrace.v1.finding_pb2 import FINDING_KIND_FLOW, Finding
+from crosstrace.v1.stats_pb2 import Counts
+
+
+def write_report(
+    path: Path, findings: Iterable[Finding], counts: Iterable[Counts] = (), sources: Sequence[str] = ()
+) -> None:
+    """Write folded findings and the values of the `counts` topic. `sources` names the input files."""
+    with (
+        TemporaryDirectory(prefix="crosstrace-") as folder,
+        closing(Database(Path(folder, "report.sqlite"))) as database,
+        database.write() as db,
+    ):
+        for finding in findings:
+            entry = entries.create(db, finding.tenant, finding.id)
+            entry.head.merged_ids.extend(finding.merged_ids)
+            entries.absorb(db, entry, finding)
+            entries.save(db, entry, 0)
+        for window in counts:
+            add_counts(db, window, 0)
+        tenants = [_tenant(db, name) for name in column(db, "SELECT tenant FROM tenants") or ["default"]]
+    path.write_bytes(_document({"sources": list(sources), "tenants": tenants}).encode())
+
+
+def _tenant(db: Connection, tenant: str) -> dict[str, Any]:
+    query = "SELECT DISTINCT session FROM findings JOIN steps ON pk = finding WHERE tenant = ? ORDER BY 1"
+    return {
+        "name": tenant,
+        "findings": [
+            _finding(db, pk)
+            for pk in column(db, "SELECT pk FROM findings WHERE tenant = ? ORDER BY pk", tenant)
+        ],
+        "sessions": [
+            views.session_view(db, tenant, session) for session in column(db, query, tenant) if session
+        ],
+        "facets": queue.facets(db, tenant),
+        "overview": traffic(db, tenant, None) | {"sinks": []},
+    }
+
+
+def _finding(db: Connection, pk: int) -> dict[str, Any]:
+    entry = entries.load(db, pk)
+    view = views.finding_view(db, entry)
+    view["words"] = scalar(db, "SELECT text FROM words WHERE finding = ?", pk) or ""
+    if entry.head.kind != FINDING_KIND_FLOW:
+        view["csv"] = {"indicators": export(view, "indicators.csv"), "sessions": export(view, "sessions.csv")}
+    return view
+
+
+def _document(data: dict[str, Any]) -> str:
+    script, style = assets.script(), assets.style()
+    policy = f"{assets.BASE_POLICY}; script-src {_hash_source(script)}; style-src {_hash_source(style)}"
+    # With no "<" in it, no text can end the element that holds the data.
+    inert = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return assets.page(
+        head=f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n<style>{style}</style>',
+        body=f'<script type="application/json" id="report">{inert}</script>\n<script>{script}</script>',
+    )
+
+
+def _hash_source(text: str) -> str:
+    return f"'sha256-{base64.b64encode(sha256(text.encode()).digest()).decode()}'"

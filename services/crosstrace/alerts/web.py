@@ -1,0 +1,92 @@
+"""Puts the console and its API on an application."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.routing import APIRoute
+
+from crosstrace.alerts import api, assets
+from crosstrace.alerts.access import Access, Problem
+from crosstrace.alerts.actions import Actions
+from crosstrace.alerts.service import Alerts
+from crosstrace.runtime.handler import Publisher
+from crosstrace.runtime.keys import KeyRing
+
+MAX_BODY_BYTES = 64 * 1024
+_HEADERS = {
+    "Content-Security-Policy": (
+        f"{assets.BASE_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _GuardedRoute(APIRoute):
+    """Checks a request before its body is read, and gives every answer the same headers and error form."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        answer = super().get_route_handler()
+
+        async def guarded(request: Request) -> Response:
+            try:
+                request.app.state.console_access.check_site(request)
+                _check_size(request)
+                response = await answer(request)
+            except RequestValidationError as invalid:
+                causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in invalid.errors()]
+                response = _refuse(Problem(400, "unreadable", "; ".join(causes[:5])))
+            except Problem as problem:
+                response = _refuse(problem)
+            response.headers.update(_HEADERS)
+            return response
+
+        return guarded
+
+
+def _check_size(request: Request) -> None:
+    if "transfer-encoding" in request.headers:
+        raise Problem(411, "unreadable", "send the body with a Content-Length")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise Problem(413, "too_large", f"the body is larger than {MAX_BODY_BYTES >> 10} KiB")
+
+
+def _refuse(problem: Problem) -> Response:
+    error = {"code": problem.code, "message": problem.message.encode(errors="replace").decode()}
+    headers = {"WWW-Authenticate": "Bearer"} if problem.status == 401 else None
+    return JSONResponse({"error": error}, problem.status, headers)
+
+
+def _add_pages(router: APIRouter) -> None:
+    """These hold no data, so they need no key. Their addresses are relative, for proxies that add a prefix."""
+
+    @router.get("/", include_in_schema=False)
+    async def page() -> Response:
+        head = '<link rel="stylesheet" href="console/style.css">'
+        return HTMLResponse(assets.page(head, '<script src="console/script.js"></script>'))
+
+    @router.get("/console/script.js", include_in_schema=False)
+    async def script() -> Response:
+        return Response(assets.script(), media_type="text/javascript")
+
+    @router.get("/console/style.css", include_in_schema=False)
+    async def style() -> Response:
+        return Response(assets.style(), media_type="text/css")
+
+
+def install_console(app: FastAPI, alerts: Alerts, publisher: Publisher, keys: KeyRing) -> None:
+    """`publisher` is given analysts' feedback, and must lead it back to `alerts` to be relayed."""
+    access = app.state.console_access = Access(alerts.settings.alerts, keys)
+    router = APIRouter(route_class=_GuardedRoute, tags=["findings"])
+    _add_pages(router)
+    api.add_sign_in(router, alerts, access)
+    api.add_findings(router, alerts)
+    api.add_oversight(router, alerts)
+    api.add_changes(router, alerts, Actions(alerts, publisher))
+    app.include_router(router)
