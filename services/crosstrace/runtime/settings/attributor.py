@@ -26,9 +26,9 @@ class AttributorSettings(Section):
     """Sessions with no passage and no step that scores this much are never linked."""
     campaign_suspicion: float = Field(default=0.5, ge=0, le=1)
     """A group is a campaign only once two of its sessions score this much."""
-    min_sessions: int = Field(default=3, ge=2)
-    """The smallest campaign, in either method."""
-    window_hours: float = Field(default=24, gt=0, le=1e6)
+    min_sessions: int = Field(default=2, ge=2)
+    """The smallest campaign."""
+    window_hours: float = Field(default=168, gt=0, le=1e6)
     """How long the attributor keeps a suspicious session, by event time."""
     window_sessions: int = Field(default=5000, ge=10)
     """The most suspicious sessions that it keeps for one tenant. The oldest go first."""

@@ -1,0 +1,113 @@
+"""The default method over a fixed set of sessions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from crosstrace.attributor.evidence import gather, leading_signal, suspicion_of
+from crosstrace.attributor.explanation import explain
+from crosstrace.attributor.fingerprint import Reading, read_evidence
+from crosstrace.attributor.groups import Groups
+from crosstrace.attributor.links import Link, Matrix, Why, campaign_id
+from crosstrace.attributor.matrix import score_matrix
+from crosstrace.runtime.settings.attributor import AttributorSettings
+from crosstrace.v1.signal_pb2 import Report
+
+
+class DefaultMethod:
+    """Groups each tenant's sessions in time order, as the attributor does, but forgets none of them.
+
+    It goes over them twice: the first pass learns what is boilerplate, so that early sessions gain too.
+    """
+
+    blocks = ("phrases", "meaning", "calls")
+
+    def __init__(self, settings: AttributorSettings) -> None:
+        self.weights = settings.weights
+        self._settings = settings
+        # Evidence is kept serialised, at a tenth of the size of its reading.
+        self._evidence: dict[int, bytes] = {}
+        self._numbers: dict[tuple[str, str], int] = {}
+        self._tenants: dict[str, list[int]] = defaultdict(list)
+        self._suspicious: dict[str, dict[int, int]] = defaultdict(dict)
+        self._groups: dict[str, Groups] = {}
+        self._reading = lru_cache(4096)(lambda number: read_evidence(self._evidence_of(number)))
+
+    def add(self, report: Report) -> int:
+        floor = self._settings.min_suspicion
+        number = self._numbers.setdefault((report.tenant, report.session), len(self._evidence))
+        known = self._evidence_of(number) if number in self._evidence else None
+        if known is None:
+            self._tenants[report.tenant].append(number)
+        self._evidence[number] = gather(known, report, floor).SerializeToString()
+        if suspicion_of(report) >= floor:
+            self._suspicious[report.tenant].setdefault(number, report.time_ms)
+        return number
+
+    def link(self) -> list[Link | None]:
+        links: list[Link | None] = [None] * len(self._evidence)
+        for tenant, times in self._suspicious.items():
+            numbers = sorted(times, key=times.__getitem__)
+            self._groups[tenant] = groups = self._grouped(numbers)
+            for group in groups.by_number.values():
+                if group.is_campaign:
+                    founder = leading_signal(self._evidence_of(numbers[min(group.members)]))
+                    campaign = campaign_id(tenant, founder.id)
+                    for member, nearest in _nearest_fellows(groups, sorted(group.members)).items():
+                        links[numbers[member]] = Link(campaign, numbers[nearest])
+        return links
+
+    def scores(self, rows: Sequence[int]) -> Matrix:
+        scores = np.zeros((len(rows), len(self._evidence)), np.float32)
+        for tenant, numbers in self._tenants.items():
+            members = set(numbers)
+            if places := [place for place, row in enumerate(rows) if row in members]:
+                left = [self._reading(rows[place]).fingerprint for place in places]
+                for start in range(0, len(numbers), 2000):
+                    columns = numbers[start : start + 2000]
+                    right = [self._reading(number).fingerprint for number in columns]
+                    scores[np.ix_(places, columns)] = score_matrix(
+                        left, right, self._groups_of(tenant), self.weights
+                    )
+        return scores
+
+    def explain(self, first: int, second: int) -> Why:
+        one: Reading = self._reading(first)
+        other: Reading = self._reading(second)
+        groups = self._groups_of(self._evidence_of(first).tenant)
+        return explain(one, other, groups.match(one.fingerprint, other.fingerprint))
+
+    def _evidence_of(self, number: int) -> Report:
+        return Report.FromString(self._evidence[number])
+
+    def _groups_of(self, tenant: str) -> Groups:
+        return self._groups.get(tenant) or Groups(self._settings, self.weights)
+
+    def _grouped(self, numbers: list[int]) -> Groups:
+        fingerprints = [self._reading(number).fingerprint for number in numbers]
+        rarity = None
+        for _ in range(2):
+            groups = Groups(self._settings, self.weights, rarity)
+            for member, fingerprint in enumerate(fingerprints):
+                groups.place(member, fingerprint)
+            rarity = groups.index
+        return groups
+
+
+def _nearest_fellows(groups: Groups, members: list[int]) -> dict[int, int]:
+    """Pair each member with one that shares an artifact with it, or else with the nearest exemplar."""
+    group = groups.of_member[members[0]]
+    holders = defaultdict(list)
+    for member in members:
+        for digest in group.members[member].artifacts:
+            holders[digest].append(member)
+    fellows = {}
+    for member in members:
+        strengths = group.members[member].artifacts
+        strongest_first = sorted(strengths, key=strengths.__getitem__, reverse=True)
+        sharing = [other for digest in strongest_first for other in holders[digest][:2] if other != member]
+        nearest = sharing[0] if sharing else groups.nearest(member)
+        fellows[member] = member if nearest is None else nearest
+    return fellows

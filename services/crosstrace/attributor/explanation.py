@@ -1,0 +1,33 @@
+"""Says why the default method links two sessions."""
+
+from crosstrace.attributor.fingerprint import Reading
+from crosstrace.attributor.links import Why
+from crosstrace.attributor.similarity import Match
+from crosstrace.attributor.wording import shared_runs
+from crosstrace.v1.signal_pb2 import Artifact
+
+_SHOWN = 3
+_LONGEST_PHRASE = 160
+_SHOWN_TERMS = 8
+
+
+def explain(one: Reading, other: Reading, match: Match) -> Why:
+    _, terms, calls = (
+        [feature for feature in own if feature in theirs]
+        for own, theirs in zip(one.fingerprint.blocks, other.fingerprint.blocks, strict=True)
+    )
+    return Why(
+        round(match.score, 3),
+        match.shares(),
+        phrases=[phrase[:_LONGEST_PHRASE] for phrase in shared_runs(one.order, other.order)[:_SHOWN]],
+        calls=sorted(call for call in calls if not call.startswith("name/")),
+        artifacts=[
+            label_of(artifact) for digest, artifact in one.artifacts.items() if digest in other.artifacts
+        ],
+        # A block lists its heaviest features last.
+        meanings=sorted(terms[-_SHOWN_TERMS:]),
+    )
+
+
+def label_of(artifact: Artifact) -> str:
+    return f"{artifact.kind} {artifact.display or f'#{artifact.digest:016x}'}"

@@ -1,0 +1,86 @@
+"""Writes a campaign's news as an update to its finding."""
+
+from collections.abc import Iterator, Sequence
+
+from crosstrace.attributor.evidence import leading_signal
+from crosstrace.attributor.explanation import explain, label_of
+from crosstrace.attributor.fingerprint import INDICATOR_STRENGTH
+from crosstrace.attributor.groups import Group
+from crosstrace.attributor.memory import Memory
+from crosstrace.attributor.records import Member
+from crosstrace.trace.occurrences import occurrence_of
+from crosstrace.v1.finding_pb2 import FINDING_KIND_ATTRIBUTION, SEVERITY_LOW, SEVERITY_MEDIUM, Finding, Tie
+from crosstrace.v1.signal_pb2 import DECISION_BLOCK
+
+RULE = "attribution"
+_EXCERPT = 300
+_DESCRIPTION = (
+    "These sessions share what an attacker wrote, the calls that it caused, or its addresses; "
+    "each tie says which. This is a lead for an analyst, and blocks nothing."
+)
+
+
+def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_ids: Sequence[str]) -> Finding:
+    """Return an update that adds these members to the group's finding."""
+    campaign = memory.campaigns[group.number]
+    agents = f"{len(campaign.agents)} agent{'s' * (len(campaign.agents) != 1)}"
+    finding = Finding(
+        tenant=memory.tenant,
+        id=campaign.id,
+        kind=FINDING_KIND_ATTRIBUTION,
+        revision=campaign.revision,
+        severity=SEVERITY_LOW,
+        title=f"{group.size:,} sessions on {agents} look like one adversary's work",
+        description=_DESCRIPTION,
+        rule=RULE,
+        merged_ids=merged_ids,
+    )
+    techniques: set[str] = set()
+    for member in members:
+        evidence, fingerprint = member.evidence, member.reading.fingerprint
+        occurrence = occurrence_of(evidence, leading_signal(evidence))
+        occurrence.time_ms = occurrence.time_ms or member.arrived_ms
+        if evidence.passages and not occurrence.reasons:
+            occurrence.excerpt = evidence.passages[0].text[:_EXCERPT]
+        if occurrence.decision == DECISION_BLOCK:
+            finding.severity = SEVERITY_MEDIUM
+        finding.occurrences.append(occurrence)
+        finding.score = max(finding.score, fingerprint.suspicion)
+        finding.first_seen_ms = min(finding.first_seen_ms or occurrence.time_ms, occurrence.time_ms)
+        finding.last_seen_ms = max(finding.last_seen_ms, occurrence.time_ms)
+        finding.ties.extend(_ties(memory, group, member))
+        for digest, strength in fingerprint.artifacts.items():
+            artifact = member.reading.artifacts[digest]
+            if strength >= INDICATOR_STRENGTH and artifact not in finding.indicators:
+                finding.indicators.append(artifact)
+        for reason in occurrence.reasons:
+            techniques.update(reason.techniques)
+    finding.techniques.extend(sorted(techniques))
+    return finding
+
+
+def _ties(memory: Memory, group: Group, member: Member) -> Iterator[Tie]:
+    session, reading = member.evidence.session, member.reading
+    for digest, strength in reading.fingerprint.artifacts.items():
+        if group.artifacts[digest].total() > 1:
+            detail = label_of(reading.artifacts[digest])
+            yield Tie(session=session, artifact=digest, kind="artifact", detail=detail, weight=strength / 10)
+    nearest = memory.groups.nearest(member.number)
+    if nearest is None:
+        return
+    other = memory.members[nearest]
+    why = explain(reading, other.reading, memory.groups.match(reading.fingerprint, other.reading.fingerprint))
+    shares = ", ".join([f"{block} {share:.0%}" for block, share in why.shares.items()])
+    for kind, detail, weight in (
+        ("similar", shares and f"score {why.score:.2f}: {shares}", why.score),
+        (
+            "phrase",
+            " … ".join(why.phrases) or ", ".join(why.meanings),
+            why.shares.get("phrases", 0) + why.shares.get("meaning", 0),
+        ),
+        ("calls", ", ".join(why.calls), why.shares.get("calls", 0)),
+    ):
+        if detail:
+            yield Tie(
+                session=session, other_session=other.evidence.session, kind=kind, detail=detail, weight=weight
+            )

@@ -1,0 +1,199 @@
+"""Places suspicious sessions in groups, one at a time, and merges the groups that turn out to be one."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from crosstrace.attributor.fingerprint import Block, Fingerprint, blend
+from crosstrace.attributor.index import Index
+from crosstrace.attributor.links import Weights
+from crosstrace.attributor.similarity import Match, Vector, compare, weighted
+from crosstrace.runtime.settings.attributor import AttributorSettings
+
+_EXEMPLARS = 8
+_CANDIDATES = 4
+# A member that scores less than this with its group shows a new side of it, and becomes an exemplar.
+_NOVEL_BELOW = 0.75
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """Sessions that look like one adversary's. It has the number of its first member.
+
+    `size` and `suspects` also count members that have since been forgotten.
+    """
+
+    number: int
+    size: int = 0
+    suspects: int = 0
+    exemplars: list[int] = field(default_factory=list)
+    members: dict[int, Fingerprint] = field(default_factory=dict)
+    profile: tuple[Block, ...] = ()
+    # For each artifact, how many members hold it at each strength.
+    artifacts: dict[int, Counter[int]] = field(default_factory=dict)
+    # Members that have left the window, and stay only for as long as they are exemplars.
+    retired: set[int] = field(default_factory=set)
+    # Once true, it stays so.
+    is_campaign: bool = False
+    # A group that an analyst dismissed takes in its own kind, but merges with no other.
+    dismissed: bool = False
+
+    def strength(self, artifacts: dict[int, int]) -> int:
+        """Return the strength of the best of these artifacts that the group holds too."""
+        held = self.artifacts
+        return max([min(own, max(held[d])) for d, own in artifacts.items() if d in held], default=0)
+
+
+class Groups:
+    """One tenant's groups. A session that matches none starts its own. Members are known by number."""
+
+    def __init__(self, settings: AttributorSettings, weights: Weights, rarity: Index | None = None) -> None:
+        """`rarity` is the index of an earlier pass over the same sessions, if there was one."""
+        self.index = Index()
+        self.by_number: dict[int, Group] = {}
+        self.of_member: dict[int, Group] = {}
+        self._settings = settings
+        self._weights = weights
+        self._rarity = rarity or self.index
+
+    def place(self, member: int, fingerprint: Fingerprint) -> tuple[Group, list[Group]]:
+        """Add a new member. Return its group, and the groups that were merged into that one."""
+        matches = self._matches(fingerprint)
+        score, group = matches[0] if matches else (0, self.open(Group(member)))
+        group.size += 1
+        group.suspects += self._is_suspect(fingerprint)
+        self.enter(group, member, fingerprint)
+        if len(group.exemplars) < _EXEMPLARS or score < _NOVEL_BELOW:
+            self.set_exemplars(group, [*group.exemplars, member][-_EXEMPLARS:])
+        return self._merge_with(group, [other for _, other in matches[1:]])
+
+    def revise(self, member: int, fingerprint: Fingerprint) -> tuple[Group, list[Group]]:
+        """Give a member a fuller fingerprint. It stays in its group, which may now merge with others."""
+        group = self.of_member[member]
+        group.suspects += self._is_suspect(fingerprint) - self._is_suspect(group.members[member])
+        self._leave(group, member)
+        self.enter(group, member, fingerprint)
+        if member in group.exemplars:
+            self.set_exemplars(group, group.exemplars)
+        return self._merge_with(
+            group, [other for _, other in self._matches(fingerprint) if other is not group]
+        )
+
+    def withdraw(self, member: int) -> None:
+        """Forget a member, and stop counting it."""
+        group = self.of_member[member]
+        group.size -= 1
+        group.suspects -= self._is_suspect(group.members[member])
+        self.forget(member)
+
+    def forget(self, member: int) -> None:
+        """Drop a member, and its group with it if it was the last."""
+        group = self.of_member[member]
+        group.retired.discard(member)
+        self._leave(group, member)
+        if member in group.exemplars:
+            others = [number for number in group.exemplars if number != member]
+            self.set_exemplars(group, others or sorted(group.members)[-1:])
+        if not group.members:
+            self._close(group)
+
+    def match(self, one: Fingerprint, other: Fingerprint) -> Match:
+        shared = [min(own, other.artifacts.get(digest, 0)) for digest, own in one.artifacts.items()]
+        return compare(
+            self.vectors(one.blocks), self.vectors(other.blocks), max(shared, default=0), self._weights
+        )
+
+    def nearest(self, member: int) -> int | None:
+        """Return the other exemplar of the member's group with which it shares the most."""
+        group = self.of_member[member]
+        own = group.members[member]
+
+        def overlap(other: int) -> tuple[bool, int]:
+            theirs = group.members[other]
+            shared_terms = own.blocks[1].keys() & theirs.blocks[1].keys()
+            return not own.artifacts.keys().isdisjoint(theirs.artifacts), len(shared_terms)
+
+        return max([other for other in group.exemplars if other != member], key=overlap, default=None)
+
+    def vectors(self, blocks: tuple[Block, ...]) -> list[Vector]:
+        return weighted(blocks, self._rarity.weigh)
+
+    def open(self, group: Group) -> Group:
+        self.by_number[group.number] = group
+        self.index.groups += 1
+        return group
+
+    def enter(self, group: Group, member: int, fingerprint: Fingerprint) -> None:
+        self.of_member[member] = group
+        group.members[member] = fingerprint
+        for digest, strength in fingerprint.artifacts.items():
+            if digest not in group.artifacts:
+                group.artifacts[digest] = Counter()
+                self.index.add(group.number, [digest])
+            group.artifacts[digest][strength] += 1
+
+    def set_exemplars(self, group: Group, exemplars: list[int]) -> None:
+        before = {feature for block in group.profile for feature in block}
+        group.exemplars = exemplars
+        group.profile = blend([group.members[member] for member in exemplars])
+        after = {feature for block in group.profile for feature in block}
+        self.index.remove(group.number, before - after)
+        self.index.add(group.number, after - before)
+
+    def _is_suspect(self, fingerprint: Fingerprint) -> bool:
+        return fingerprint.suspicion >= self._settings.campaign_suspicion
+
+    def _leave(self, group: Group, member: int) -> None:
+        del self.of_member[member]
+        for digest, strength in group.members.pop(member).artifacts.items():
+            group.artifacts[digest] -= Counter([strength])
+            if not group.artifacts[digest]:
+                del group.artifacts[digest]
+                self.index.remove(group.number, [digest])
+
+    def _close(self, group: Group) -> None:
+        del self.by_number[group.number]
+        self.index.groups -= 1
+
+    def _matches(self, fingerprint: Fingerprint) -> list[tuple[float, Group]]:
+        """Return the groups that reach the threshold, best first."""
+        vectors = self.vectors(fingerprint.blocks)
+        matches = []
+        for number in self.index.candidates(fingerprint.blocks, fingerprint.artifacts, _CANDIDATES):
+            group = self.by_number[number]
+            strength = group.strength(fingerprint.artifacts)
+            score = compare(vectors, self.vectors(group.profile), strength, self._weights).score
+            if score >= self._settings.link_threshold:
+                matches.append((score, group))
+        return sorted(matches, key=lambda match: -match[0])
+
+    def _merge_with(self, group: Group, others: list[Group]) -> tuple[Group, list[Group]]:
+        """One session that resembles two groups is not enough: the groups must resemble each other."""
+        merged = []
+        for other in others:
+            if not (group.dismissed or other.dismissed) and self._alike(group, other):
+                group, other = sorted([group, other], key=lambda g: (not g.is_campaign, g.number))
+                self._absorb(group, other)
+                merged.append(other)
+        group.is_campaign |= group.size >= self._settings.min_sessions and group.suspects >= 2
+        return group, merged
+
+    def _alike(self, one: Group, other: Group) -> bool:
+        small, large = sorted([one, other], key=lambda group: len(group.artifacts))
+        strength = large.strength({digest: max(held) for digest, held in small.artifacts.items()})
+        match = compare(self.vectors(one.profile), self.vectors(other.profile), strength, self._weights)
+        return match.score >= self._settings.link_threshold
+
+    def _absorb(self, group: Group, other: Group) -> None:
+        room = max(
+            _EXEMPLARS - len(group.exemplars), round(_EXEMPLARS * other.size / (group.size + other.size))
+        )
+        exemplars = [*group.exemplars, *other.exemplars[: max(room, 1)]][-_EXEMPLARS:]
+        self.set_exemplars(other, [])
+        for member, fingerprint in list(other.members.items()):
+            self._leave(other, member)
+            self.enter(group, member, fingerprint)
+        self._close(other)
+        group.retired |= other.retired
+        group.size += other.size
+        group.suspects += other.suspects
+        self.set_exemplars(group, exemplars)

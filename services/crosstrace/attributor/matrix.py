@@ -1,0 +1,42 @@
+"""The default method's pair score for many pairs at once. It agrees with `Groups.match`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from crosstrace.attributor.fingerprint import Fingerprint
+from crosstrace.attributor.groups import Groups
+from crosstrace.attributor.links import Matrix, Weights
+from crosstrace.attributor.similarity import ARTIFACT_SCORE, text_weight
+
+
+def score_matrix(
+    left: Sequence[Fingerprint], right: Sequence[Fingerprint], groups: Groups, weights: Weights
+) -> Matrix:
+    both, split = [*left, *right], len(left)
+    vectors = [groups.vectors(fingerprint.blocks) for fingerprint in both]
+    content = np.zeros((split, len(right)), np.float32)
+    for block, weight in enumerate(weights):
+        units = [
+            {name: value / own[block].length for name, value in own[block].values.items()} for own in vectors
+        ]
+        content += weight * _products(units, split)
+    has_calls = np.array([bool(fingerprint.blocks[2]) for fingerprint in both])
+    content[~np.outer(has_calls[:split], has_calls[split:])] /= text_weight(weights)
+
+    artifacts = np.zeros_like(content)
+    for level in sorted({strength for fingerprint in both for strength in fingerprint.artifacts.values()}):
+        held = [{str(d): 1.0 for d, strength in each.artifacts.items() if strength >= level} for each in both]
+        artifacts[_products(held, split) > 0] = ARTIFACT_SCORE * level / 10
+    return np.asarray(1 - (1 - content) * (1 - artifacts), np.float32)
+
+
+def _products(rows: Sequence[Mapping[str, float]], split: int) -> Any:
+    """Return the dot product of each row before `split` with each row from there on."""
+    from sklearn.feature_extraction import DictVectorizer
+
+    if not any(rows):
+        return np.zeros((split, len(rows) - split), np.float32)
+    sparse = DictVectorizer(dtype=np.float32).fit_transform(rows)
+    return (sparse[:split] @ sparse[split:].T).toarray()

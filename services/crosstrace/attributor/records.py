@@ -1,0 +1,48 @@
+"""What the attributor remembers of a tenant, beside its groups."""
+
+from dataclasses import dataclass, field
+
+from crosstrace.attributor.fingerprint import Reading
+from crosstrace.trace.watermark import Watermark
+from crosstrace.v1.signal_pb2 import Report
+
+
+@dataclass(slots=True)
+class Member:
+    """A suspicious session. `told` is the id of the step by which a finding lists it, once one does."""
+
+    number: int
+    evidence: Report
+    reading: Reading
+    arrived_ms: int
+    told: str = ""
+
+
+@dataclass(slots=True)
+class Campaign:
+    """The public face of a group. `touched` orders campaigns by their last activity."""
+
+    id: str
+    revision: int = 0
+    touched: int = 0
+    touched_ms: int = 0
+    agents: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Clock:
+    """`ticks` counts the suspicious reports taken in, and numbers the members."""
+
+    watermark: Watermark = field(default_factory=Watermark)
+    ticks: int = 0
+
+
+@dataclass(slots=True)
+class Decisions:
+    """What analysts have ruled out."""
+
+    # The time up to which each account is erased, by a hash of its name.
+    tombstones: dict[str, int] = field(default_factory=dict)
+    # Each indicator of another service's dismissed finding, in hex, and that finding's id.
+    cleared: dict[str, str] = field(default_factory=dict)

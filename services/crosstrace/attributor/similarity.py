@@ -1,0 +1,56 @@
+"""The default method's pair score."""
+
+from collections.abc import Callable, Sequence
+from math import hypot
+from typing import NamedTuple
+
+from crosstrace.attributor.fingerprint import BLOCKS, Block
+from crosstrace.attributor.links import Weights, shares_of
+
+# What one shared artifact of full strength scores by itself.
+ARTIFACT_SCORE = 0.8
+
+
+class Vector(NamedTuple):
+    """A block with its features weighted by rarity."""
+
+    values: Block
+    length: float
+
+
+class Match(NamedTuple):
+    """`content` has a part for each of BLOCKS. The score is the chance that either kind of evidence holds."""
+
+    score: float
+    content: tuple[float, ...]
+    artifacts: float
+
+    def shares(self) -> dict[str, float]:
+        return shares_of(dict(zip(BLOCKS, self.content, strict=True)) | {"artifacts": self.artifacts})
+
+
+def weighted(blocks: Sequence[Block], weigh: Callable[[Block], Block]) -> list[Vector]:
+    return [Vector(values, hypot(*values.values())) for values in map(weigh, blocks)]
+
+
+def compare(one: Sequence[Vector], other: Sequence[Vector], strength: float, weights: Weights) -> Match:
+    """`strength` is that of the best shared artifact, in tenths.
+
+    A resisted attempt caused no calls. That is no evidence against a link, so the text then stands alone.
+    """
+    whole = 1.0 if one[2].length and other[2].length else text_weight(weights)
+    content = tuple(
+        [weight * _cosine(a, b) / whole for weight, a, b in zip(weights, one, other, strict=True)]
+    )
+    artifacts = ARTIFACT_SCORE * strength / 10
+    return Match(1 - (1 - sum(content)) * (1 - artifacts), content, artifacts)
+
+
+def text_weight(weights: Weights) -> float:
+    return weights[0] + weights[1] or 1.0
+
+
+def _cosine(one: Vector, other: Vector) -> float:
+    theirs = other.values
+    dot = sum([value * theirs[feature] for feature, value in one.values.items() if feature in theirs])
+    return dot / (one.length * other.length) if dot else 0.0

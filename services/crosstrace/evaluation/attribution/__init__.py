@@ -1,0 +1,1 @@
+"""Measures how well sessions are linked into campaigns."""
