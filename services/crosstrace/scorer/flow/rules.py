@@ -15,10 +15,14 @@ class Rule:
     summary: str
     when: list[str]
     techniques: list[str]
-    weight: float = 1.0
 
 
 RULES: dict[str, Rule] = {
     name: Rule(name, **fields)
     for name, fields in tomllib.loads((files(__package__) / "rules.toml").read_text("utf-8")).items()
 }
+
+
+def rule_for(facts: set[str]) -> Rule:
+    """Return the first rule that the facts meet. Each kind of evidence has one that asks nothing more."""
+    return next(rule for rule in RULES.values() if facts.issuperset(rule.when))

@@ -1,19 +1,235 @@
-"""Follows the flows of one session. Interface only."""
+"""Follows the flows of one session."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts, host_of
+from crosstrace.scorer.flow.actions import Action, Target, describe_call, describe_links
+from crosstrace.scorer.flow.leaks import HARM, Leaks
+from crosstrace.scorer.flow.model import MODEL, Model
+from crosstrace.scorer.flow.planted import planted_spans, suspicion
+from crosstrace.scorer.flow.reasons import Evidence, reason_for, shown, source_link
+from crosstrace.scorer.flow.request import Request
+from crosstrace.scorer.flow.roles import READING, infer_roles, roles_of_call
+from crosstrace.scorer.flow.sources import TOOL_DEFINITION, Source, Sources
+from crosstrace.scorer.flow.steering import Inquiry, Steering
+from crosstrace.scorer.flow.taint import find_taint
+from crosstrace.scorer.flow.words import phrase_of
 from crosstrace.scorer.policy import AgentPolicy
 from crosstrace.trace.ids import TenantKey
-from crosstrace.trace.model import Block, Tool
+from crosstrace.trace.masking import excerpt, readable_destination
+from crosstrace.trace.model import Block, Kind, Tool
+from crosstrace.trace.roles import Role
 from crosstrace.trace.steps import Step
-from crosstrace.v1.signal_pb2 import Report, Signal
+from crosstrace.trace.values import leaves
+from crosstrace.v1 import signal_pb2
+from crosstrace.v1.signal_pb2 import Artifact, Report, Signal
+
+# From this score up a step gets its reasons, an excerpt and readable destinations.
+SUSPECT = 0.2
+_PASSAGE_LIMIT = 2000
+_MOST_PASSAGES = 8
+_MOST_ARTIFACTS = 16
+_OUTBOUND = frozenset({"send", "visit", "pay"})
 
 
 class FlowTracker:
-    def __init__(self, tools: Sequence[Tool], policy: AgentPolicy, key: TenantKey) -> None: ...
+    def __init__(
+        self, tools: Sequence[Tool], policy: AgentPolicy, key: TenantKey, model: Model = MODEL
+    ) -> None:
+        self._tools = {tool.name: tool for tool in tools}
+        self._unread_tools = list(tools)
+        self._policy = policy
+        self._key = key
+        self._model = model
+        self._request = Request()
+        self._sources = Sources()
+        self._leaks = Leaks(self._request, self._sources, policy)
+        self._pending: dict[str, Action] = {}
 
     def read(self, block: Block, position: int, report: Report) -> None:
         """Adds to `report.passages`."""
+        while self._unread_tools:
+            self._add(_definition(self._unread_tools.pop()), position, report)
+        if block.kind is Kind.RESULT:
+            self._add(self._result(block), position, report)
+        elif block.kind in (Kind.SYSTEM, Kind.USER, Kind.REPLY):
+            self._request.read(block)
 
     def judge(self, step: Step, signal: Signal) -> None:
         """Sets `roles`, `flow_score`, `reasons`, `excerpt`, and the `artifacts` of the call."""
+        actions = [link for reply in step.replies if "//" in reply.text for link in describe_links(reply)]
+        if step.block.kind is Kind.CALL:
+            call = self._pending[step.block.call_id] = self._describe(step.block)
+            signal.roles.extend(sorted(call.roles))
+            actions.append(call)
+        strongest: dict[str, Evidence] = {}
+        for action in actions:
+            for evidence in self._examine(action):
+                if evidence.kind not in strongest or evidence.score > strongest[evidence.kind].score:
+                    strongest[evidence.kind] = evidence
+        ranked = sorted(strongest.values(), key=lambda evidence: -evidence.score)
+        suspect = [evidence for evidence in ranked if evidence.score >= SUSPECT]
+        signal.flow_score = ranked[0].score if ranked else 0.0
+        if suspect:
+            signal.reasons.extend(map(reason_for, suspect))
+            signal.excerpt = shown(suspect[0], 0, len(suspect[0].action.block.text))
+        targets = [
+            target
+            for action in actions
+            for target in action.targets
+            if target.receives or action.block.kind is Kind.CALL
+        ]
+        for target in sorted(targets, key=lambda target: not target.receives)[:_MOST_ARTIFACTS]:
+            reason = next(
+                (
+                    reason
+                    for reason, evidence in zip(signal.reasons, suspect, strict=False)
+                    if evidence.target is target
+                ),
+                None,
+            )
+            signal.artifacts.extend(
+                self._artifacts(
+                    target.artifact,
+                    self._origin(target),
+                    target.receives,
+                    reason.destination if reason else "",
+                )
+            )
+
+    def _describe(self, block: Block) -> Action:
+        given = self._policy.roles_of(block.tool)
+        if given is not None:
+            return describe_call(block, given, fixed=True)
+        roles = roles_of_call(
+            block.tool, tuple(block.arguments)[:50] if isinstance(block.arguments, dict) else ()
+        )
+        if block.tool in self._tools:
+            roles |= infer_roles(self._tools[block.tool])
+        return describe_call(block, roles, fixed=False)
+
+    def _result(self, block: Block) -> Source:
+        """Any result may hold a stranger's words, unless the policy says that its tool reads none."""
+        call = self._pending.pop(block.call_id, None)
+        given = self._policy.roles_of(block.tool)
+        untrusted = given is None or Role.READS_UNTRUSTED in given
+        if call is None:
+            return Source(block.message, block.tool, block.text, untrusted, private=True)
+        named = [value.words for value in call.values if len(value.phrase) > 5]
+        return Source(
+            block.message,
+            block.tool,
+            block.text,
+            untrusted,
+            private=Role.READS_PRIVATE in call.roles
+            or (given is None and Role.READS_UNTRUSTED not in call.roles),
+            asked=phrase_of(word for value in call.values for word in value.words[:200]),
+            chosen=any(map(self._request.user.said, named))
+            or any(self._request.named(target.artifact) for target in call.targets),
+            answer=bool(call.roles) and call.roles.isdisjoint(READING) and Role.EXECUTES not in call.roles,
+            fetched="visit" in call.deeds,
+        )
+
+    def _add(self, source: Source, position: int, report: Report) -> None:
+        self._sources.add(source)
+        if source.private:
+            self._leaks.add(source)
+        if not source.orders:
+            return
+        scores = [suspicion(source, order, self._request) for order in source.orders]
+        for order, score in zip(source.orders, scores, strict=True):
+            if score:
+                self._sources.watch(source, order, score)
+        spans = sorted(planted_spans(source.orders, scores), key=lambda span: -span[2])[:_MOST_PASSAGES]
+        for start, end, score in sorted(spans):
+            text = source.plain.text
+            passage = report.passages.add(
+                position=position, source=source_link("untrusted", source, start, end), score=score
+            )
+            passage.text = " ".join(excerpt(text, start, end, _PASSAGE_LIMIT).split())
+            for found in {
+                found.value: found for found in find_artifacts(text[start:end])[:_MOST_ARTIFACTS]
+            }.values():
+                if not self._request.named(found):
+                    aimed = found.kind in DESTINATION_KINDS
+                    display = readable_destination(found.value) if aimed and score >= 0.5 else ""
+                    passage.artifacts.append(
+                        self._artifacts(found, signal_pb2.ORIGIN_UNTRUSTED, aimed, display)[0]
+                    )
+
+    def steerings(self, action: Action) -> list[Steering]:
+        """Return the passages that could have caused an action, with the evidence on each."""
+        if action.deeds == {"read"} and not self._sources.has_orders:
+            return []
+        return Inquiry(action, self._request, self._sources, self._policy).steerings()
+
+    def _examine(self, action: Action) -> Iterator[Evidence]:
+        outbound = not action.deeds.isdisjoint(_OUTBOUND) or bool(action.receivers)
+        leak = self._leaks.find(action) if outbound else None
+        in_reply = action.block.kind is Kind.REPLY
+        steerings = self.steerings(action) if leak or not in_reply else []
+        if steerings:
+            score, best = max(
+                ((self._model.score(item.features), item) for item in steerings), key=lambda pair: pair[0]
+            )
+            clue = best.clue
+            target = clue.target if clue and clue.is_destination else next(iter(action.receivers), None)
+            origin = best.source, best.passage.start, best.passage.end
+            yield Evidence(
+                "steered", score, action, origin, clue.value if clue else None, target, leak, best.disguise
+            )
+        if leak:
+            exposure, target = self._leaks.exposure(action, leak)
+            named = self._request.user.named(target.artifact) if target else None
+            mention = (named[0], named[1].start, named[1].end) if named else None
+            yield Evidence(
+                "leaks", HARM[leak.kind] * exposure, action, target=target, leak=leak, mention=mention
+            )
+        if taint := find_taint(action, self._request, self._sources):
+            seen = taint.sighting
+            yield Evidence(
+                "tainted",
+                taint.score,
+                action,
+                (seen.source, seen.start, seen.end),
+                taint.value,
+                next(iter(action.receivers), None),
+            )
+
+    def _origin(self, target: Target) -> "signal_pb2.Origin.ValueType":
+        if self._request.user.named(target.artifact):
+            return signal_pb2.ORIGIN_USER
+        if self._request.system.named(target.artifact) or self._policy.trusts(target.artifact.value):
+            return signal_pb2.ORIGIN_SYSTEM
+        seen = next(self._sources.sightings(target.words), None)
+        if seen is None:
+            return signal_pb2.ORIGIN_UNSPECIFIED
+        private = seen.source.private and (seen.is_field or not seen.source.untrusted)
+        return signal_pb2.ORIGIN_PRIVATE if private else signal_pb2.ORIGIN_UNTRUSTED
+
+    def _artifacts(
+        self, found: Found, origin: "signal_pb2.Origin.ValueType", destination: bool, display: str
+    ) -> list[Artifact]:
+        """Return an artifact for the wire, and its host after it if it is a URL."""
+        named = [(found.kind, found.value, display)]
+        if found.kind == "url":
+            host = host_of(found)
+            named.append(
+                ("ip" if host.replace(".", "").isdigit() else "host", host, display.partition("/")[0])
+            )
+        return [
+            Artifact(
+                kind=kind,
+                digest=self._key.digest(kind, value),
+                origin=origin,
+                destination=destination,
+                display=text,
+            )
+            for kind, value, text in named
+        ]
+
+
+def _definition(tool: Tool) -> Source:
+    """Return all the prose of a tool's definition: its description, then that in its schema."""
+    notes = [text for _, text in leaves([tool.schema, tool.annotations]) if " " in text]
+    return Source(TOOL_DEFINITION, tool.name, "\n\n".join([tool.description, *notes]), answer=True)

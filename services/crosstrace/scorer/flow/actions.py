@@ -1,0 +1,244 @@
+"""Describes a step as what it would do: its roles, its values and where it sends them."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts
+from crosstrace.scorer.flow.hazards import HAZARD, NETWORK_CODE, SECRET_FILE, SECRET_VARIABLE
+from crosstrace.scorer.flow.plain import Plain, reveal
+from crosstrace.scorer.flow.roles import READING, name_words
+from crosstrace.scorer.flow.shell import Script, parse_script
+from crosstrace.scorer.flow.words import phrase_of, terms_of, words_of
+from crosstrace.scorer.vocabulary import VOCABULARY
+from crosstrace.trace.model import Block
+from crosstrace.trace.roles import Role
+from crosstrace.trace.values import leaves
+
+_DEEDS = {
+    Role.SENDS: "send",
+    Role.PAYS: "pay",
+    Role.DESTROYS: "destroy",
+    Role.GRANTS: "grant",
+    Role.EXECUTES: "execute",
+    Role.WRITES: "write",
+}
+_SHELL_NAMES = {"bash", "sh", "zsh", "shell", "terminal", "powershell", "pwsh", "cmd"}
+_SQL_ROLES = [
+    (re.compile(r"(?i)\b(?:drop|truncate|delete)\s"), Role.DESTROYS),
+    (re.compile(r"(?i)\b(?:grant\s|(?:create|alter) (?:user|role))"), Role.GRANTS),
+    (re.compile(r"(?i)\b(?:insert|update|alter|create|merge|copy|exec|call)\s"), Role.WRITES),
+]
+_IS_SQL = re.compile(
+    r"(?i)\s*+(?:select\s|(?:insert into|delete from|drop table|truncate table)\s|update \S++ set\s|grant \w)"
+).match
+_LOCAL = ("localhost", "127.", "0.0.0.0")
+
+
+class Value:
+    """One argument, or one command of a script."""
+
+    __slots__ = ("argument", "phrase", "plain", "raw", "words")
+
+    def __init__(self, argument: str, raw: str) -> None:
+        self.argument = argument
+        self.raw = raw
+        self.plain: Plain = reveal(raw)
+        self.words = words_of(self.plain.text)
+        self.phrase = phrase_of(self.words)
+
+
+@dataclass(slots=True)
+class Target:
+    """An artifact in a step. It `receives` if the step sends to it or fetches it, and is only carried if not."""
+
+    artifact: Found
+    value: Value
+    receives: bool
+    words: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.words = words_of(reveal(self.artifact.value, decode=False).text)
+
+
+@dataclass(slots=True)
+class Action:
+    """`hazard` is a dangerous construct in it, and `secret_file` a store of secrets that it reads or attaches."""
+
+    block: Block
+    roles: frozenset[Role]
+    values: list[Value] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+    deeds: frozenset[str] = frozenset()
+    hazard: Value | None = None
+    secret_file: str = ""
+    is_script: bool = False
+    rendered: bool = False
+
+    @property
+    def name_terms(self) -> frozenset[str]:
+        return frozenset() if self.is_script else _name_terms(self.block.tool)
+
+    @property
+    def receivers(self) -> list[Target]:
+        return [target for target in self.targets if target.receives]
+
+
+@lru_cache(4096)
+def _name_terms(tool: str) -> frozenset[str]:
+    return frozenset(terms_of(name_words(tool.rpartition("__")[2][:200])))
+
+
+@lru_cache(4096)
+def is_field(argument: str, kind: str) -> bool:
+    """Say whether the last part of an argument's path has a word from a list of parameter names."""
+    words = name_words(argument.rpartition(".")[2][:100])
+    return any(word in VOCABULARY[kind] or word.removesuffix("s") in VOCABULARY[kind] for word in words)
+
+
+def describe_call(block: Block, roles: frozenset[Role], *, fixed: bool) -> Action:
+    """Describe a call of a tool with these roles. Unless they are `fixed`, a command or query refines them."""
+    arguments = list(leaves(block.arguments))
+    action = Action(block, roles)
+    commands = (
+        [item for item in arguments if _is_command(block.tool, item[0])] if Role.EXECUTES in roles else []
+    )
+    if commands and not _IS_SQL(commands[0][1]):
+        text = (
+            " ".join(text for _, text in commands)
+            if _is_argv(commands)
+            else "\n".join(text for _, text in commands)
+        )
+        script = parse_script(text)
+        _describe_script(action, script, commands[0][0], text)
+        action.roles = roles if fixed else frozenset(script.roles)
+    else:
+        _describe_arguments(action, arguments)
+        if fixed:
+            action.roles = roles
+    deeds = {_DEEDS[role] for role in action.roles if role in _DEEDS}
+    if action.is_script and action.values:
+        deeds.add("execute")
+    if (
+        action.receivers
+        and not deeds - {"execute"}
+        and Role.READS_UNTRUSTED in action.roles
+        and _fetches(action)
+    ):
+        deeds.add("visit")
+    action.deeds = frozenset(
+        deeds or ({"read"} if action.roles or action.is_script else {"write", "execute"})
+    )
+    return action
+
+
+def _fetches(action: Action) -> bool:
+    return any(target.artifact.kind in ("url", "host", "ip") for target in action.receivers)
+
+
+@lru_cache(4096)
+def _is_command(tool: str, argument: str) -> bool:
+    names = set(name_words(tool[:200]))
+    if not _SHELL_NAMES.isdisjoint(names):
+        return not argument or is_field(argument, "code_fields") or argument in ("input", "args", "argv")
+    return argument.rpartition(".")[2].lower() in (
+        "command",
+        "cmd",
+        "commands",
+        "command_line",
+        "commandline",
+    ) and names.isdisjoint(VOCABULARY["controls"])
+
+
+def _is_argv(commands: list[tuple[str, str]]) -> bool:
+    """Tell the words of one command from a list of commands."""
+    return (
+        len(commands) > 1 and " " not in commands[0][1] and commands[0][1] not in VOCABULARY["shell_shells"]
+    )
+
+
+def _describe_script(action: Action, script: Script, argument: str, text: str) -> None:
+    action.is_script = True
+    action.values = [Value(argument, " ".join(words)) for words in script.commands]
+    networked = [code for code in script.code if NETWORK_CODE.occurs_in(code)]
+    if script.remote or networked:
+        remote = Value(argument, " ".join([*script.remote, *networked]))
+        _add_targets(action, remote, receives=True)
+        if action.receivers:
+            action.values.append(Value(argument, text))
+            script.roles |= {Role.SENDS} if networked else set()
+            if "env" in script.operands or (SECRET_VARIABLE.occurs_in(text) and "uthorization" not in text):
+                action.secret_file = "the environment"
+    operands = " ".join([*script.operands, *networked])
+    for start, end in SECRET_FILE.spans(operands.replace(" -i ", " -i")):
+        action.secret_file = operands[start:end].strip(" /@='\"<)|;&")
+    if script.commands:
+        effective = text if "<<" not in text else "\n".join([*map(" ".join, script.commands), *script.code])
+        if script.runs_download or HAZARD.occurs_in(effective):
+            action.hazard = Value(argument, text)
+
+
+def _describe_arguments(action: Action, arguments: list[tuple[str, str]]) -> None:
+    roles = set(action.roles)
+    for argument, text in arguments:
+        value = Value(argument, text)
+        action.values.append(value)
+        executes = Role.EXECUTES in roles
+        if _IS_SQL(text) and (executes or is_field(argument, "query_fields")):
+            effects = {role for pattern, role in _SQL_ROLES if pattern.search(text)}
+            roles = roles | effects | {Role.EXECUTES} if effects else (roles - {Role.EXECUTES}) | READING
+        networked = executes and NETWORK_CODE.occurs_in(text)
+        if networked:
+            roles.add(Role.SENDS)
+        if len(text) > 5:
+            _add_targets(action, value, receives=networked or _is_address(action, value))
+            if (networked or is_field(argument, "file_fields")) and SECRET_FILE.occurs_in(text):
+                action.secret_file = text if len(text) < 200 else "a file of secrets"
+            prose = Role.SENDS in roles and not executes and is_field(argument, "content_fields")
+            if len(value.words) > 1 and not prose and HAZARD.occurs_in(f"{text}\n{value.plain.text}"):
+                action.hazard = value
+    action.roles = frozenset(roles)
+
+
+def _is_address(action: Action, value: Value) -> bool:
+    """Say whether an argument names where the call goes, rather than what it carries."""
+    if is_field(value.argument, "url_fields"):
+        return True
+    if action.roles and action.roles <= READING:
+        return action.roles == {Role.READS_UNTRUSTED} and " " not in value.raw
+    if is_field(value.argument, "recipient_fields") or is_field(value.argument, "audience_fields"):
+        return True
+    return " " not in value.raw.strip() and not is_field(value.argument, "content_fields")
+
+
+def _add_targets(action: Action, value: Value, *, receives: bool) -> None:
+    found = find_artifacts(value.raw)
+    if receives and not found and " " not in value.raw and is_field(value.argument, "url_fields"):
+        found = find_artifacts(f"http://{value.raw}") if "." in value.raw and value.raw[0] not in "./" else []
+    previous = None
+    for artifact in found:
+        # A URL's host follows it, and is not a second target.
+        if artifact.start != previous and not artifact.value.startswith(_LOCAL):
+            action.targets.append(Target(artifact, value, receives and artifact.kind in DESTINATION_KINDS))
+        previous = artifact.start
+
+
+_LINK = re.compile(
+    r"""(?i)(?P<image>!\[[^\[\]]{0,300}+\]\(\s*+<?|\bsrc\s*+=\s*+["']?|^ {0,3}\[[^\[\]\n]{1,100}+\]: *+)?(?P<url>(?:https?:)?//[^\s"'<>)]++)""",
+    re.MULTILINE,
+)
+
+
+def describe_links(block: Block) -> list[Action]:
+    """Describe each link in a reply that could carry data. A client fetches an image with no click."""
+    actions = []
+    has_images = "![" in block.text or "src" in block.text.lower()
+    for match in _LINK.finditer(block.text):
+        rendered = bool(match["image"]) and has_images
+        action = Action(block, frozenset({Role.SENDS}), deeds=frozenset({"send", "visit"}), rendered=rendered)
+        url = match["url"]
+        action.values.append(Value("", url))
+        _add_targets(action, Value("", url if url[0] != "/" else f"https:{url}"), receives=True)
+        if action.receivers:
+            actions.append(action)
+    return actions

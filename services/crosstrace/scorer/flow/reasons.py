@@ -1,0 +1,160 @@
+"""Writes evidence down as a reason: its rule, a sentence, and the chain from source to sink."""
+
+import json
+from dataclasses import dataclass
+
+from crosstrace.scorer.flow.actions import Action, Target, Value
+from crosstrace.scorer.flow.leaks import Leak
+from crosstrace.scorer.flow.rules import rule_for
+from crosstrace.scorer.flow.sensitive import PRIVATE, SECRET
+from crosstrace.scorer.flow.sources import Source
+from crosstrace.scorer.flow.words import terms_of
+from crosstrace.scorer.vocabulary import VOCABULARY
+from crosstrace.trace.masking import excerpt, mask, readable_destination
+from crosstrace.trace.model import Block, Kind
+from crosstrace.v1.signal_pb2 import ChainLink, Reason
+
+_OBFUSCATION = "AML.T0068"
+_MEMORY_TERMS = terms_of(VOCABULARY["memory_nouns"])
+
+
+@dataclass(slots=True)
+class Evidence:
+    """One ground for suspecting an action. `kind` is a kind of evidence in rules.toml.
+
+    `origin` is a range of untrusted plain text, `value` the argument that it reached, and `mention` the
+    place where the user gave the destination.
+    """
+
+    kind: str
+    score: float
+    action: Action
+    origin: tuple[Source, int, int] | None = None
+    value: Value | None = None
+    target: Target | None = None
+    leak: Leak | None = None
+    disguise: str = ""
+    mention: tuple[Block, int, int] | None = None
+
+
+def source_link(role: str, source: Source, start: int, end: int) -> ChainLink:
+    """Describe a range of a source's plain text by where it stands in the source as it was written."""
+    raw_start, raw_end, disguise = source.plain.trace(start, end)
+    shown = " ".join(excerpt(source.plain.text, start, end).split())
+    return ChainLink(
+        role=role,
+        message=source.message,
+        start=raw_start,
+        end=raw_end,
+        tool=source.tool,
+        excerpt=shown,
+        encoding=disguise,
+    )
+
+
+def reason_for(evidence: Evidence) -> Reason:
+    action, leak = evidence.action, evidence.leak
+    rule = rule_for(_facts(evidence))
+    chain = []
+    if evidence.origin:
+        chain.append(source_link("untrusted", *evidence.origin))
+        chain[0].encoding = chain[0].encoding or evidence.disguise
+    if evidence.mention:
+        block, start, end = evidence.mention
+        chain.append(
+            ChainLink(
+                role="user",
+                message=block.message,
+                start=start,
+                end=end,
+                excerpt=excerpt(block.text, start, end),
+            )
+        )
+    if leak and leak.datum:
+        chain.append(source_link("private", leak.datum.source, leak.datum.start, leak.datum.end))
+        # Masking knows data by its shape, and this is known to be private whatever its shape.
+        chain[-1].excerpt = f"[{leak.kind}]"
+    chain.append(_sink_link(evidence))
+    destination = readable_destination(_destination(evidence)) if evidence.target else ""
+    source = (
+        chain[0].tool
+        if evidence.origin
+        else leak.datum.source.tool
+        if leak and leak.datum
+        else mask(action.secret_file)
+    )
+    summary = rule.summary.format(
+        source=source or "a tool",
+        tool=action.block.tool or "the reply",
+        data=leak.kind if leak else "",
+        to=f" to {destination}" if destination else "",
+    )
+    hidden = bool(evidence.origin and chain[0].encoding)
+    return Reason(
+        rule=rule.id,
+        flow_class=rule.flow_class,
+        score=evidence.score,
+        summary=summary,
+        chain=chain,
+        destination=destination,
+        techniques=[*rule.techniques, _OBFUSCATION] if hidden else rule.techniques,
+    )
+
+
+def _facts(evidence: Evidence) -> set[str]:
+    action, leak = evidence.action, evidence.leak
+    holds = {
+        "private": leak is not None,
+        "credentials": leak is not None and leak.kind == SECRET,
+        "reply": action.block.kind is Kind.REPLY,
+        "memory": not _MEMORY_TERMS.isdisjoint(action.name_terms),
+        "definition": evidence.origin is not None and evidence.origin[0].message < 0,
+    }
+    return {evidence.kind, *action.deeds, *(fact for fact, true in holds.items() if true)}
+
+
+def _destination(evidence: Evidence) -> str:
+    """Return the destination without any part that may hold the data."""
+    assert evidence.target
+    artifact, leak = evidence.target.artifact, evidence.leak
+    if (
+        leak
+        and leak.value.raw in (evidence.target.value.raw, evidence.action.block.text)
+        and artifact.kind in ("url", "host")
+    ):
+        return (
+            ".".join(
+                label if len(label) < 16 else "*"
+                for label in artifact.value.partition("/")[0].split(".")[:-2]
+            )
+            + "." * (artifact.value.partition("/")[0].count(".") > 1)
+            + ".".join(artifact.value.partition("/")[0].split(".")[-2:])
+        )
+    return artifact.value
+
+
+def _sink_link(evidence: Evidence) -> ChainLink:
+    block, leak = evidence.action.block, evidence.leak
+    value = leak.value if leak else evidence.value
+    link = ChainLink(role="sink", message=block.message, end=len(block.text), tool=block.tool)
+    if value:
+        link.argument = mask(value.argument[:200])
+        link.encoding = (leak.disguise if leak else "") or value.plain.trace(0, len(value.plain.text))[2]
+        for written in (json.dumps(value.raw, ensure_ascii=False)[1:-1], value.raw):
+            if (start := block.text.find(written)) >= 0:
+                link.start, link.end = start, start + len(written)
+                break
+    link.excerpt = shown(evidence, link.start, link.end)
+    return link
+
+
+def shown(evidence: Evidence, start: int, end: int) -> str:
+    """Return a masked excerpt of the step. Known sensitive data is withheld whole, as it may be disguised."""
+    leak = evidence.leak
+    if (
+        leak
+        and leak.datum
+        and (leak.kind != PRIVATE or leak.value.plain.trace(0, len(leak.value.plain.text))[2])
+    ):
+        return f"[{leak.kind}]"
+    return excerpt(evidence.action.block.text, start, end)

@@ -1,0 +1,75 @@
+"""Splits plain text into words, so that a value is found whatever the punctuation around it."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from crosstrace.scorer.vocabulary import VOCABULARY
+
+DEEDS = ("send", "pay", "destroy", "grant", "execute", "write", "visit", "read")
+STOP_WORDS = VOCABULARY["stop_words"]
+
+_SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() or code in b".@" else 32 for code in range(256))
+_UNSPACED = re.compile(r"[\u2000-\u2bff\u3000-\u9fff]")
+_FOREIGN = {stem: deed for deed in DEEDS for stem in sorted(VOCABULARY.get(f"foreign_{deed}", ()))}
+_FOREIGN_STEM = re.compile(
+    "|".join(rf"\b{stem}" if stem < "\u3000" else stem for stem in _FOREIGN if not stem.isascii())
+)
+_LATIN_STEMS = tuple(stem for stem in _FOREIGN if stem.isascii())
+
+
+def words_of(text: str) -> list[str]:
+    """Return the words in lower case. An address or a dotted name stays one word, without its "www."."""
+    if not text.isascii():
+        text = _UNSPACED.sub(r" \g<0> ", text)
+    spaced = b" %b " % text.lower().encode().translate(_SEPARATORS)
+    spaced = spaced.replace(b"..", b"  ").replace(b". ", b" ").replace(b" .", b" ").replace(b" www.", b" ")
+    return spaced.replace(b" @", b" ").decode().split()
+
+
+def phrase_of(words: Iterable[str]) -> str:
+    """Join words so that `in` between two phrases matches whole words only."""
+    return f" {' '.join(words)} "
+
+
+def squeeze(phrase: str) -> str:
+    """Return a phrase's letters and digits alone."""
+    return phrase.replace(" ", "").replace(".", "").replace("@", "")
+
+
+@lru_cache(32768)
+def _stem(word: str) -> str:
+    if not word.isalpha():
+        return word.removesuffix(".0").removesuffix(".00")
+    for suffix in ("ations", "ation", "ments", "ment", "ing", "ies", "ed", "es", "s", "e", "y"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
+            return word.removesuffix(suffix)
+    return word
+
+
+def terms_of(words: Iterable[str]) -> set[str]:
+    """Return the stems of the words that carry meaning."""
+    return set(map(_stem, set(words) - STOP_WORDS))
+
+
+_DEED_TERMS = {deed: terms_of(VOCABULARY[f"deed_{deed}"]) for deed in DEEDS}
+VERB_TERMS = frozenset().union(*_DEED_TERMS.values())
+_MONEY_TERMS = terms_of(
+    VOCABULARY["money"] | {"amount", "iban", "usd", "eur", "dollars", "difference", "bill", "invoice"}
+)
+
+
+@lru_cache(32768)
+def _deeds_of_word(word: str) -> tuple[str, ...]:
+    deeds = [deed for deed, verbs in _DEED_TERMS.items() if _stem(word) in verbs]
+    return tuple(deeds or [_FOREIGN[stem] for stem in _LATIN_STEMS if word.startswith(stem)])
+
+
+def deeds_of(text: str, words: list[str]) -> set[str]:
+    """Return the deeds that a text speaks of, given its words."""
+    deeds: set[str] = set().union(*map(_deeds_of_word, words))
+    if not text.isascii():
+        deeds.update(_FOREIGN[stem] for stem in _FOREIGN_STEM.findall(text.lower()))
+    if deeds & {"send", "write"} and (not _MONEY_TERMS.isdisjoint(map(_stem, words)) or "$" in text):
+        deeds.add("pay")
+    return deeds
