@@ -147,3 +147,5 @@ class StatsSettings(Section):
     """An agent is reported silent after this long, or after twice its longest earlier pause if longer."""
     silence_min_steps: PositiveInt = 100
     """An agent with fewer steps than this is never reported silent."""
+    lost_scorer_seconds: PositiveFloat = 60
+    """A scorer that was answering Checks and has not been heard from for this long is reported."""

@@ -1,0 +1,1 @@
+"""Saves the state of handlers in Qdrant."""
