@@ -1,6 +1,10 @@
 """Turns text into vectors."""
 
+from functools import cache
+
+from crosstrace.runtime.errors import UserError
 from crosstrace.runtime.settings import Settings
+from crosstrace.runtime.settings.models import EmbedderSettings
 from crosstrace.scorer.embedding.base import Embedder
 from crosstrace.scorer.embedding.hashed import HashedEmbedder
 
@@ -8,4 +12,23 @@ __all__ = ["Embedder", "make_embedder"]
 
 
 def make_embedder(settings: Settings) -> Embedder:
+    """Return an embedder that is ready: a model is fetched, loaded and tried here. Raises UserError."""
+    if settings.embedder.kind == "onnx":
+        return _sentence_model(settings.embedder)
+    if settings.embedder.kind == "openai":
+        from crosstrace.scorer.embedding.remote import RemoteEmbedder
+
+        return RemoteEmbedder(settings.embedder)
     return HashedEmbedder()
+
+
+@cache
+def _sentence_model(settings: EmbedderSettings) -> Embedder:
+    """A server makes a scorer for each partition, and they share one copy of the weights."""
+    try:
+        from crosstrace.scorer.embedding.sentence import SentenceEmbedder
+    except ModuleNotFoundError as error:
+        raise UserError(
+            f"embedder.kind onnx needs {error.name}: run `pip install '.[onnx]'` in crosstrace's folder"
+        ) from None
+    return SentenceEmbedder(settings)

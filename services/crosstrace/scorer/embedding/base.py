@@ -5,6 +5,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+# A model embeds the start of a text only, and remembers this many answers.
+MAX_CHARACTERS = 1500
+CACHED_TEXTS = 4096
+
 
 class Embedder(Protocol):
     # Differs whenever the vectors would, so that stored state can refuse another embedder.
