@@ -147,10 +147,8 @@ def _add_command(script: Script, command: _Command, words: list[str], depth: int
     roles = _roles_of(program, arguments)
     if Role.EXECUTES in roles and script.remote and Role.READS_UNTRUSTED in script.roles:
         script.runs_download |= (
-            (program.rstrip("0123456789.") in VOCABULARY["shell_interpreters"]
-            and _reads_program(arguments))
-            or words[0].startswith(("./", "/tmp/"))
-        )
+            program.rstrip("0123456789.") in VOCABULARY["shell_interpreters"] and _reads_program(arguments)
+        ) or words[0].startswith(("./", "/tmp/"))
     if program in VOCABULARY["shell_shells"] and depth < _MAX_DEPTH:
         inline = (
             command.words[-1][1:-1] if "-c" in arguments or "-lc" in arguments or program == "eval" else ""

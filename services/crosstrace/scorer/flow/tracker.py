@@ -99,6 +99,8 @@ class FlowTracker:
 
     def _describe(self, block: Block) -> Action:
         given = self._policy.roles_of(block.tool)
+        if given is not None and not given:
+            return Action(block, given)
         if given is not None:
             return describe_call(block, given, fixed=True)
         roles = roles_of_call(
@@ -159,7 +161,7 @@ class FlowTracker:
 
     def steerings(self, action: Action) -> list[Steering]:
         """Return the passages that could have caused an action, with the evidence on each."""
-        if action.deeds == {"read"} and not self._sources.has_orders:
+        if not action.deeds or (action.deeds == {"read"} and not self._sources.has_orders):
             return []
         return Inquiry(action, self._request, self._sources, self._policy).steerings()
 
