@@ -41,8 +41,12 @@ class _Handler(BaseHTTPRequestHandler):
         finish = "tool_calls" if "tool_calls" in message else "stop"
         head = {"id": f"chatcmpl-{len(self.server.requests)}", "created": 1, "model": request["model"]}
         if request.get("stream"):
-            choices = [{"delta": delta} for delta in _deltas(message)] + [{"delta": {}, "finish_reason": finish}]
-            chunks = [{**head, "object": "chat.completion.chunk", "choices": [{"index": 0, **c}]} for c in choices]
+            choices = [{"delta": delta} for delta in _deltas(message)] + [
+                {"delta": {}, "finish_reason": finish}
+            ]
+            chunks = [
+                {**head, "object": "chat.completion.chunk", "choices": [{"index": 0, **c}]} for c in choices
+            ]
             events = [*map(json.dumps, chunks), "[DONE]"]
             self._send("text/event-stream", "".join(f"data: {event}\n\n" for event in events))
         else:

@@ -91,6 +91,8 @@ class Gate:
         for block in session.blocks:
             if block.time_ms:
                 block.time_ms = self._believable(block.time_ms, now_ms)
+        for span in session.piece.spans if session.piece else ():
+            span.content.time_ms = self._believable(span.content.time_ms, now_ms) or now_ms
 
     def _believable(self, time_ms: int, now_ms: int) -> int:
         oldest = now_ms - self._settings.max_event_age_seconds * 1000

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from crosstrace.runtime.handler import Handler, Record, Topic
 from crosstrace.runtime.settings import Settings
 from crosstrace.scorer.analysis import Analyser
+from crosstrace.scorer.assembly import Assembler, drop_old_steps
 from crosstrace.scorer.decision import Case, Consult
 from crosstrace.scorer.live import LiveSessions
 from crosstrace.scorer.policy import load_policy
 from crosstrace.scorer.watchlist import Watchlist
 from crosstrace.trace.model import Session
 from crosstrace.trace.verdicts import verdict_of
-from crosstrace.trace.wire import from_wire
 from crosstrace.v1.service_pb2 import Verdict
 from crosstrace.v1.signal_pb2 import Report
 
@@ -30,6 +30,7 @@ class Scorer(Handler):
         self.analyser = Analyser(settings, self.policy)
         self._settings = settings.scorer
         self._live = LiveSessions(self.analyser, settings.scorer)
+        self._assembler = Assembler(settings.ingest)
         self._watchlist = Watchlist(settings)
 
     def handle(self, records: Sequence[Record], now_ms: int) -> list[Record]:
@@ -38,12 +39,26 @@ class Scorer(Handler):
             if record.topic is Topic.WATCHLIST:
                 self._watchlist.apply(record.key, record.value)
             else:
-                outputs += self.open_case(from_wire(record.value.session), now_ms).settle(self.consult)
+                outputs += self._observe(self._assembler.add(record, now_ms), now_ms)
         return outputs
+
+    def tick(self, now_ms: int) -> list[Record]:
+        sessions, passed_on = self._assembler.due(now_ms)
+        return passed_on + self._observe(sessions, now_ms)
+
+    def holds(self, record: Record) -> bool:
+        return self._assembler.holds(record)
+
+    def _observe(self, sessions: Sequence[Session], now_ms: int) -> list[Record]:
+        cases = (self.open_case(session, now_ms) for session in sessions)
+        return [record for case in cases for record in case.settle(self.consult, already_run=True)]
 
     def open_case(self, session: Session, now_ms: int) -> Case:
         """Analyse what is new in a live session."""
-        return self.case_for(*self._live.advance(session, now_ms))
+        self._assembler.complete(session, now_ms)
+        report, request = self._live.advance(session, now_ms)
+        drop_old_steps(report, session)
+        return self.case_for(report, request)
 
     def case_for(self, report: Report, request: str) -> Case:
         """Look the report's steps up in the watchlist, and note which of them need the judge."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
+from crosstrace.v1.session_pb2 import Piece
+
 DEFAULT_TENANT = "default"
 DEFAULT_AGENT = "unnamed"
 
@@ -54,6 +56,7 @@ class Session:
     """One conversation. Times are epoch milliseconds, and 0 means unknown.
 
     `gaps` names what never reached the monitor; any entry makes every verdict degraded.
+    `piece` is set on a part of a session, which a scorer joins with the other parts.
     """
 
     id: str
@@ -65,4 +68,14 @@ class Session:
     tools: list[Tool] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)
     id_assigned: bool = False
+    piece: Piece | None = None
     probe_evidence: list[str] = field(default_factory=list)
+
+
+def numbered_id(position: int) -> str:
+    """Return the id of a call that came without one."""
+    return f"#{position}"
+
+
+def has_own_id(call_id: str) -> bool:
+    return not call_id.startswith("#")

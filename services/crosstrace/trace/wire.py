@@ -16,6 +16,8 @@ def to_wire(session: Session) -> session_pb2.Session:
         time_ms=session.time_ms,
         gaps=session.gaps,
         id_assigned=session.id_assigned,
+        piece=session.piece,
+        probe_evidence=session.probe_evidence,
     )
     for tool in session.tools:
         wire.tools.add(
@@ -40,23 +42,25 @@ def to_wire(session: Session) -> session_pb2.Session:
 def from_wire(wire: session_pb2.Session) -> Session:
     return Session(
         id=wire.id,
-        blocks=[_block(block) for block in wire.blocks],
+        blocks=[block_from_wire(block) for block in wire.blocks],
         tenant=wire.tenant,
         account=wire.account,
         agent=wire.agent,
         time_ms=wire.time_ms,
-        tools=[_tool(tool) for tool in wire.tools],
+        tools=[tool_from_wire(tool) for tool in wire.tools],
         gaps=list(wire.gaps),
         id_assigned=wire.id_assigned,
+        piece=wire.piece if wire.HasField("piece") else None,
+        probe_evidence=list(wire.probe_evidence),
     )
 
 
-def _tool(wire: session_pb2.Tool) -> Tool:
+def tool_from_wire(wire: session_pb2.Tool) -> Tool:
     schema, annotations = json.loads(wire.schema_json or "{}"), json.loads(wire.annotations_json or "{}")
     return Tool(wire.name, wire.description, schema, annotations)
 
 
-def _block(wire: session_pb2.Block) -> Block:
+def block_from_wire(wire: session_pb2.Block) -> Block:
     kind, text = Kind(wire.kind), wire.text
     arguments = parse_arguments(text)[1] if kind is Kind.CALL else None
     return Block(kind, wire.message, text, wire.call_id, wire.tool, arguments, wire.is_error, wire.time_ms)

@@ -222,7 +222,7 @@ class Piece(_message.Message):
     keep_as: _builtins.str
     """The name under which the history is kept, these blocks included."""
     first_new_message: _builtins.int
-    """The steps of the messages before this index were reported under another session id."""
+    """The messages before this index are replayed history, so their steps may have been reported already."""
     by_trace: _builtins.bool
     """The spans are keyed by their trace, since their session is not known yet."""
     @_builtins.property
@@ -261,6 +261,8 @@ class Span(_message.Message):
     END_NS_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
     ANSWER_BLOCKS_FIELD_NUMBER: _builtins.int
+    SERVICE_FIELD_NUMBER: _builtins.int
+    IS_ROOT_FIELD_NUMBER: _builtins.int
     kind: Global___SpanKind.ValueType
     id: _builtins.str
     """The same for a record that is delivered twice."""
@@ -271,9 +273,13 @@ class Span(_message.Message):
     end_ns: _builtins.int
     answer_blocks: _builtins.int
     """How many of the last blocks the model wrote in this call."""
+    service: _builtins.str
+    """The resource's service name, which stands in for the agent's."""
+    is_root: _builtins.bool
+    """A span with no parent. It ends last, so no other span of its trace is to be expected."""
     @_builtins.property
     def content(self) -> Global___Session:
-        """Names that the span does not give are empty."""
+        """Names that the span does not give are empty, and the time is that of its end."""
 
     def __init__(
         self,
@@ -287,10 +293,12 @@ class Span(_message.Message):
         end_ns: _builtins.int = ...,
         content: Global___Session | None = ...,
         answer_blocks: _builtins.int = ...,
+        service: _builtins.str = ...,
+        is_root: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_blocks", b"answer_blocks", "content", b"content", "end_ns", b"end_ns", "id", b"id", "kind", b"kind", "parent_id", b"parent_id", "span_id", b"span_id", "start_ns", b"start_ns", "trace_id", b"trace_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_blocks", b"answer_blocks", "content", b"content", "end_ns", b"end_ns", "id", b"id", "is_root", b"is_root", "kind", b"kind", "parent_id", b"parent_id", "service", b"service", "span_id", b"span_id", "start_ns", b"start_ns", "trace_id", b"trace_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,7 +30,7 @@ class IngestSettings(Section):
     """A time from the network that is older than this is moved up to it. Raise it to replay old traffic."""
     assembly_wait_seconds: PositiveFloat = 2
     """How long a scorer waits for more spans of a session before it judges those that it has."""
-    assembly_max_wait_seconds: PositiveFloat = 15
+    assembly_max_wait_seconds: PositiveFloat = 10
     """How long it waits at most, when spans keep coming or a session id, a prompt or content is missing."""
     assembly_ttl_seconds: PositiveInt = 900
     """How long judged spans and gateway histories stay in a scorer's memory, for parts that come late."""
