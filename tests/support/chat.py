@@ -17,7 +17,7 @@ def reply(text):
     return {"role": "assistant", "content": text}
 
 
-def call(call_id, name, **arguments):
+def call(call_id, name, /, **arguments):
     function = {"name": name, "arguments": json.dumps(arguments)}
     return {"role": "assistant", "tool_calls": [{"id": call_id, "type": "function", "function": function}]}
 
