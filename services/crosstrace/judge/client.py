@@ -56,7 +56,15 @@ class ModelClient:
         try:
             return (_anthropic_opinion if self._anthropic else _openai_opinion)(reply)
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise Unavailable("the answer does not fit the schema") from None
+            cause = "was cut off: raise max_tokens" if _cut_off(reply) else "does not fit the schema"
+            raise Unavailable(f"the answer {cause}") from None
+
+
+def _cut_off(reply: Any) -> bool:
+    match reply:
+        case {"stop_reason": "max_tokens"} | {"choices": [{"finish_reason": "length"}, *_]}:
+            return True
+    return False
 
 
 def _openai_request(instructions: str, question: str) -> dict[str, Any]:

@@ -17,9 +17,16 @@ MAX_REPLY_BYTES = 2**20
 _FIRST_BACKOFF_SECONDS = 0.1
 _LONGEST_HOLD_SECONDS = 900
 # An endpoint that hangs would cost every caller its whole deadline, so it is left alone for a while.
+# A caller with much more time than those who failed still tries: a slow model may answer that one.
 _TIMEOUTS_BEFORE_REST = 3
 _REST_SECONDS = 5
-_HINTS = {401: "check the key", 403: "check the key", 404: "check the URL and the model"}
+_MUCH_MORE_TIME = 1.5
+_HINTS = {
+    400: "check the model and the parameters",
+    401: "check the key",
+    403: "check the key",
+    404: "check the URL and the model",
+}
 
 
 @cached({}, lock=threading.Lock())
@@ -46,6 +53,7 @@ class Endpoint:
         self._held_until = 0.0
         self._resting_until = 0.0
         self._timeouts = 0
+        self._longest_timeout = 0.0
 
     def post(self, body: Any, seconds: float, charge: Callable[[], None] = lambda: None) -> Any:
         """Return the JSON reply, or raise Unavailable. `charge` runs before each attempt, and may refuse."""
@@ -53,7 +61,8 @@ class Endpoint:
         return asyncio.run_coroutine_threadsafe(exchange, _loop()).result()
 
     async def _exchange(self, body: Any, deadline: float, charge: Callable[[], None]) -> Any:
-        if time.monotonic() < self._resting_until:
+        now = time.monotonic()
+        if now < self._resting_until and deadline - now < self._longest_timeout * _MUCH_MORE_TIME:
             raise Unavailable("the endpoint keeps timing out, and is being left alone")
         failure, earliest = "the deadline had passed", 0.0
         for attempt in range(self._retries + 1):
@@ -76,6 +85,7 @@ class Endpoint:
         return False
 
     async def _attempt(self, body: Any, deadline: float) -> Any:
+        allowed = deadline - time.monotonic()
         try:
             async with (
                 asyncio.timeout_at(deadline),
@@ -89,12 +99,13 @@ class Endpoint:
                         raise Unavailable(f"the reply is longer than {MAX_REPLY_BYTES >> 20} MiB")
         except TimeoutError:
             self._timeouts += 1
+            self._longest_timeout = max(self._longest_timeout, allowed)
             if self._timeouts >= _TIMEOUTS_BEFORE_REST:
                 self._resting_until = time.monotonic() + _REST_SECONDS
             raise Unavailable("no reply before the deadline") from None
         except (httpx.HTTPError, OSError) as error:
             raise _Transient(f"the connection failed ({type(error).__name__})") from None
-        self._timeouts = 0
+        self._timeouts, self._longest_timeout, self._resting_until = 0, 0.0, 0.0
         try:
             return json.loads(content)
         except (ValueError, RecursionError):
