@@ -1,0 +1,2 @@
+# See docs/policy.md. Observe for a week before you enforce.
+version: 1
