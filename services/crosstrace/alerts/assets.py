@@ -5,7 +5,10 @@ from importlib.resources import files
 from string import Template
 
 # Plain scripts in one scope, in this order, so that the report can hold them inline with no build step.
-_SCRIPTS = ("dom", "parts", "sources", "queue", "timeline", "graph", "session", "finding", "overview", "app")
+_SCRIPTS = (
+    "dom", "words", "parts", "sources", "queue", "timeline", "layout", "graph", "session", "triage",
+    "finding", "overview", "frame", "app",
+)  # fmt: skip
 
 # Trusted Types make the browser itself refuse to parse a string as markup or code.
 BASE_POLICY = (

@@ -14,7 +14,7 @@ from crosstrace.alerts import assets, entries, queue, views
 from crosstrace.alerts.database import Database, column, scalar
 from crosstrace.alerts.export import export
 from crosstrace.alerts.traffic import add_counts, traffic
-from crosstrace.v1.finding_pb2 import FINDING_KIND_FLOW, Finding
+from crosstrace.v1.finding_pb2 import Finding
 from crosstrace.v1.stats_pb2 import Counts
 
 
@@ -58,8 +58,7 @@ def _finding(db: Connection, pk: int) -> dict[str, Any]:
     entry = entries.load(db, pk)
     view = views.finding_view(db, entry)
     view["words"] = scalar(db, "SELECT text FROM words WHERE finding = ?", pk) or ""
-    if entry.head.kind != FINDING_KIND_FLOW:
-        view["csv"] = {"indicators": export(view, "indicators.csv"), "sessions": export(view, "sessions.csv")}
+    view["csv"] = {"indicators": export(view, "indicators.csv"), "sessions": export(view, "sessions.csv")}
     return view
 
 

@@ -1,0 +1,114 @@
+// One finding: a campaign with its timeline and graph, a flow, or trouble in the monitor.
+
+const SESSIONS_PAGE = 200;
+const SHOWN_INDICATORS = 8;
+const ORIGINS = { untrusted: "from untrusted content", user: "given by the user", system: "from the system prompt", private: "from private data" };
+
+function stopFact({ first_stopped: stop, first_seen_ms: seen }) {
+  if (!stop) return ["First stopped", "Never", "no session had a block verdict"];
+  const delay = stop.time_ms && seen && (stop.time_ms > seen ? `after ${duration(stop.time_ms - seen)}` : "at once");
+  const remark = [delay, !stop.enforced && "not enforced"].filter(Boolean).join(", ");
+  return [stop.enforced ? "First stopped" : "First block verdict", timeText(stop.time_ms), remark];
+}
+
+function findingFacts(finding) {
+  const { counts, agents } = finding;
+  const seen = ["First seen (UTC)", timeText(finding.first_seen_ms), finding.last_seen_ms > finding.first_seen_ms && `went on for ${duration(finding.last_seen_ms - finding.first_seen_ms)}`];
+  const agentFact = agents.length > 0 && (agents.length > 1 ? ["Agents", number(agents.length), clipped(agents.map(agentName).join(", "), 40)] : ["Agent", nameText(agentName(agents[0]))]);
+  if (!counts.sessions) return facts(agentFact, seen, ["Last seen", timeText(finding.last_seen_ms)]);
+  if (counts.sessions === 1) {
+    const account = finding.account ? searchLink(finding.account) : accountName("");
+    return facts(["Session", sessionLink(finding.session, "fact")], ["Account", account], agentFact, seen);
+  }
+  const allowed = [finding.first_stopped ? "Allowed before that" : "Allowed", counted(finding.allowed_before_stop, "session")];
+  return facts(["Reach", counted(counts.accounts, "account"), counted(counts.sessions, "session")], agentFact, seen, stopFact(finding), allowed);
+}
+
+function sessionsPanel(title, members, key, footer) {
+  const who = (member) => [sessionLink(member.session, key), html("div.under", timeText(member.first_ms))];
+  const where = (member) => [nameText(accountName(member.account)), html("div.under", nameText(agentName(member.agent)))];
+  const verdict = (member) => [outcomeBadge(outcomeOf(member)), html("div.under", `score ${member.score.toFixed(2)}`)];
+  const step = (member) => html("div.excerpt", member.tool !== "" && [html("strong", member.tool), " "], evidence(member.excerpt));
+  const columns = [["Session", who, "short"], ["Account, agent", where, "short"], ["Verdict", verdict], ["Strongest step", step, "wide"]];
+  return html("section.panel.flush", html("div.panel-head", html("h2", title)), table(columns, members), footer);
+}
+
+function memberPanels(finding, memory) {
+  const { sessions, counts, first_stopped: stop } = finding;
+  const early = stop ? sessions.filter((member) => member.allowed_before_stop) : [];
+  const later = sessions.filter((member) => !early.includes(member));
+  const turnTo = (offset) => location.assign(address("finding", { id: finding.id, offset }));
+  const paged = counts.sessions > SESSIONS_PAGE;
+  return [
+    paged && html("section.panel.flush.paged", html("span", "The charts and lists show these sessions; an export has them all."), pager(counts.sessions, memory.offset, SESSIONS_PAGE, turnTo)),
+    sessions.length > 0 && [timelinePanel(finding), graphPanel(finding, memory)],
+    early.length > 0 && sessionsPanel(`Allowed before the first ${stop.enforced ? "stop" : "block verdict"}`, early, "early"),
+    later.length > 0 && sessionsPanel(early.length ? "From then on" : "Sessions", later, "member"),
+  ];
+}
+
+function eventsPanel(events) {
+  const columns = [["Time (UTC)", (event) => timeText(event.time_ms)], ["Agent", (event) => nameText(event.agent), "short"], ["What happened", (event) => event.excerpt, "wide"]];
+  return events.length > 0 && html("section.panel.flush", table(columns, events));
+}
+
+function indicatorsPanel({ indicators }) {
+  const line = (indicator) => {
+    const about = [indicator.kind, indicator.destination && "destination", ORIGINS[indicator.origin]];
+    const name = indicator.value ? searchLink(indicator.value) : html("span.name", { title: "Stored only as a digest" }, indicatorName(indicator));
+    return html("li", name, html("div.hint", about.filter(Boolean).join(" · ")));
+  };
+  const lines = indicators.toSorted((a, b) => !a.value - !b.value).map(line);
+  const rest = lines.splice(SHOWN_INDICATORS);
+  const more = rest.length > 0 && html("details", html("summary", `${number(rest.length)} more`), html("ul.items", rest));
+  return lines.length > 0 && panel("Indicators", null, html("ul.items", lines), more);
+}
+
+function exportPanel({ id }) {
+  const button = (part, form) => {
+    const onclick = () => source.download(id, `${part}.${form}`);
+    return html("button", { "aria-label": `${capital(part)} as ${form.toUpperCase()}`, "data-key": part + form, onclick }, form.toUpperCase());
+  };
+  const row = (part) => html("div.export", html("span", capital(part)), button(part, "csv"), button(part, "json"));
+  return panel("Export", null, row("indicators"), row("sessions"));
+}
+
+function aboutPanel(finding) {
+  const item = (value, label) => html("li", html("div", value), html("div.hint", label));
+  return panel("Classification", null, html(
+    "ul.items",
+    finding.techniques.map(({ id, name }) => item(name || id, `MITRE ATLAS ${id}`)),
+    finding.rule !== "" && item(finding.rule, `rule · score ${finding.score.toFixed(2)}`),
+    item(html("span.name", finding.id), finding.merged_ids.length ? `id · ${counted(finding.merged_ids.length, "finding")} merged into it` : "id"),
+  ));
+}
+
+function findingPage({ id = "", offset }) {
+  const memory = { offset: Number(offset) || 0 };
+  const [head, body, side] = [html("div.stack"), html("div.stack"), html("div.stack")];
+  const triage = source.live && triagePanel();
+  const load = async () => {
+    const finding = await source.finding(id, memory.offset, SESSIONS_PAGE);
+    return [finding, finding.session && (await source.session(finding.session))];
+  };
+  const draw = ([finding, session]) => {
+    const trail = html("div.eyebrow", html("a", { href: state.queue }, "Findings"), "/", KINDS[finding.kind]);
+    fill(head, html("div", trail, html("div.heading", severityBadge(finding.severity), html("h1", finding.title))), findingFacts(finding));
+    const repeated = session?.steps.some(({ reasons }) => reasons[0]?.summary === finding.description);
+    const reasoning = finding.description !== "" && !repeated && html("p.prose", evidence(finding.description));
+    const others = session?.findings.filter((each) => each.id !== finding.id) ?? [];
+    fill(
+      body,
+      reasoning && panel(finding.kind === "campaign" ? "The judge's reasoning" : "Summary", null, reasoning),
+      session ? session.steps.map(stepPanel) : finding.counts.sessions > 0 && memberPanels(finding, memory),
+      others.length > 0 && panel("Other findings on this session", null, html("ul.items", others.map((each) => html("li", severityBadge(each.severity), " ", findingLink(each.id, each.title))))),
+      eventsPanel(finding.events),
+    );
+    fill(side, indicatorsPanel(finding), finding.counts.sessions > 0 && exportPanel(finding), aboutPanel(finding));
+    if (triage) triage.draw(finding);
+  };
+  return {
+    node: html("div.stack", head, html("div.columns", body, html("aside.stack", triage?.node, side))),
+    refresh: reloader(load, draw),
+  };
+}

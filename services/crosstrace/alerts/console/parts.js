@@ -1,0 +1,93 @@
+// The pieces that several pages share.
+
+/** The address of a page, in the tenant that is being viewed. */
+function address(path, parameters = {}) {
+  const given = Object.entries({ tenant: state.tenant, ...parameters }).filter(([, value]) => value);
+  return `#/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
+const severityBadge = (severity) => html(`span.severity.${severity}`, severity === "informational" ? "Info" : capital(severity));
+const statusBadge = (status) => html(`span.status.${status}`, STATUSES[status]);
+const timeText = (ms) => html("span.time", moment(ms));
+const nameText = (text) => html("bdi.name", { title: text }, text);
+
+function findingLink(id, title) {
+  return html("a.row-link", { href: address("finding", { id }), "data-key": `finding ${id}` }, title || id);
+}
+
+function sessionLink(id, place) {
+  return html("a.name", { href: address("session", { id }), title: id, "data-key": `${place} ${id}` }, id);
+}
+
+/** An outcome's mark, centred on the origin. The shapes differ too, so that colour is never the only sign. */
+function outcomeMark(outcome, size) {
+  const corners = { flag: `0,${-1.2 * size} ${1.2 * size},${size} ${-1.2 * size},${size}` }[outcome];
+  if (corners) return svg("polygon.mark.flag", { points: corners });
+  if (outcome === "allow") return svg("circle.mark.allow", { r: size });
+  return svg(`rect.mark.${outcome}`, { x: -size, y: -size, width: 2 * size, height: 2 * size, rx: 1 });
+}
+
+function outcomeBadge(outcome, label = OUTCOMES[outcome]) {
+  const title = outcome === "block" ? "The verdict was block, but it was not enforced." : null;
+  const icon = svg("svg", { viewBox: "-7 -7 14 14", "aria-hidden": "true" }, outcomeMark(outcome, 4.5));
+  return html("span.outcome", { title }, icon, label);
+}
+
+function outcomeLegend(sessions, ...more) {
+  const present = new Set(sessions.map(outcomeOf));
+  const outcomes = Object.keys(OUTCOMES).filter((outcome) => present.has(outcome));
+  return html("div.legend", outcomes.reverse().map((outcome) => outcomeBadge(outcome)), more);
+}
+
+const MASKS = /(\[(?:private key|secrets?|email|iban|card|national id|phone|encoded|erased|[a-z]+ data)\])/;
+
+/** Agent text, with what masking hid and the suspect destination picked out. */
+function evidence(text, destination) {
+  return text.split(MASKS).map((piece, place) => {
+    if (place % 2) return html("mark.masked", { title: "Masked before it was stored" }, piece);
+    const parts = destination ? piece.split(destination) : [piece];
+    return parts.map((part, index) => [index > 0 && html("mark.destination", destination), part]);
+  });
+}
+
+function panel(title, aside, ...children) {
+  return html("section.panel", html("div.panel-head", html("h2", title), aside), children);
+}
+
+/** Each fact is [label, value, remark]. */
+function facts(...list) {
+  const fact = ([label, value, remark]) => html("div", html("dt", label), html("dd", value), remark && html("dd.remark", remark));
+  return html("dl.facts", list.filter(Boolean).map(fact));
+}
+
+/** Each column is [heading, a function from a row to its cell, a class for both]. */
+function table(columns, rows) {
+  const styled = (tag, style) => (style ? `${tag}.${style}` : tag);
+  const heads = columns.map(([heading, , style]) => html(styled("th", style), { scope: "col" }, heading));
+  const line = (row) => html("tr", columns.map(([, cell, style]) => html(styled("td", style), cell(row))));
+  return html("div.scroller", html("table", html("thead", html("tr", heads)), html("tbody", rows.map(line))));
+}
+
+function notice(title, ...advice) {
+  return html("div.notice", html("h2", title), advice.map((line) => html("p", line)));
+}
+
+/** `options` maps each value to its wording. */
+function choice(label, options, value, onChoice) {
+  const items = [...options].map(([each, wording]) => html("option", { value: each, selected: each === value }, wording));
+  const onchange = (event) => onChoice(event.target.value);
+  return html("select", { "aria-label": label, "data-key": label, onchange }, items);
+}
+
+function pager(total, offset, size, turnTo) {
+  const last = Math.max(0, Math.ceil(total / size) - 1) * size;
+  const button = (label, to) => {
+    const onclick = () => to !== offset && turnTo(to);
+    // Not `disabled`, which would drop the keyboard's focus on the last page.
+    return html("button", { "aria-disabled": String(to === offset), "data-key": label, onclick }, label);
+  };
+  const turns = { First: 0, Previous: Math.max(0, offset - size), Next: Math.min(last, offset + size), Last: last };
+  const range = `${number(Math.min(offset + 1, total))}–${number(Math.min(offset + size, total))} of ${number(total)}`;
+  const buttons = (total > size || offset > 0) && Object.entries(turns).map(([label, to]) => button(label, to));
+  return html("div.pager", html("span", range), buttons);
+}

@@ -1,0 +1,70 @@
+// One session: each step that a finding covers, with its flow from source to outgoing call.
+
+const ROLES = {
+  untrusted: "Untrusted passage",
+  private: "Private read",
+  sink: "Outgoing call",
+  user: "From the user",
+  system: "System prompt",
+};
+
+function flowLink(link, destination) {
+  const known = Object.hasOwn(ROLES, link.role);
+  const role = link.role === "sink" && !link.tool ? "The reply" : known ? ROLES[link.role] : link.role;
+  const place = link.message < 0 ? "tool definition" : `message ${link.message}`;
+  return html(
+    `li.hop.${known ? link.role : "user"}`,
+    html("div.hop-head", html("strong", role), html("span.hint", { title: `Characters ${link.start} to ${link.end}` }, place)),
+    link.tool && html("div.hop-tool", nameText(link.tool), link.argument && [html("span.hint", "argument"), nameText(link.argument)]),
+    html("blockquote", evidence(link.excerpt, destination)),
+    link.encoding && html("div.hop-note", "Disguised: ", link.encoding),
+    link.role === "sink" && destination && html("div.hop-note", "To ", html("mark.destination", destination)),
+  );
+}
+
+function reasonBlock(reason) {
+  const rule = [`rule ${reason.rule}`, `score ${reason.score.toFixed(2)}`, reason.excepted_by && `set aside by exception ${reason.excepted_by}`];
+  return html(
+    "div.reason",
+    html("p", evidence(reason.summary), " ", html("span.hint", rule.filter(Boolean).join(" · "))),
+    reason.chain.length > 0 && html("ol.flow", reason.chain.map((link) => flowLink(link, reason.destination))),
+  );
+}
+
+function stepPanel(step) {
+  const [first, ...others] = step.reasons;
+  const title = [outcomeBadge(outcomeOf(step)), step.tool ? nameText(step.tool) : "A turn with no call"];
+  const about = [step.call_id && clipped(step.call_id, 40), `score ${step.score.toFixed(2)}`, step.time_ms && moment(step.time_ms)];
+  return panel(
+    title,
+    html("span.hint", about.filter(Boolean).join(" · ")),
+    first ? reasonBlock(first) : html("p.hint", "Nothing in this step was suspect by itself."),
+    !first?.chain.length && step.excerpt !== "" && html("blockquote", evidence(step.excerpt)),
+    others.length > 0 && html("details", html("summary", counted(others.length, "further reason")), others.map(reasonBlock)),
+  );
+}
+
+function searchLink(text) {
+  return html("a.name", { href: address("", { q: text, status: source.live && "all" }), title: `Findings that hold ${text}` }, text);
+}
+
+function sessionPage({ id = "" }) {
+  const node = html("div.stack");
+  const draw = (session) => {
+    const outcomes = new Set(session.steps.map(outcomeOf));
+    fill(
+      node,
+      html("div", html("div.eyebrow", html("a", { href: state.queue }, "Findings"), "/", "Session"), html("h1.name", session.session)),
+      facts(
+        ["Strongest verdict", outcomeBadge(Object.keys(OUTCOMES).find((outcome) => outcomes.has(outcome)))],
+        ["Account", session.account ? searchLink(session.account) : accountName("")],
+        ["Agent", nameText(agentName(session.agent))],
+        ["First step shown (UTC)", timeText(session.steps[0].time_ms)],
+      ),
+      session.steps.map(stepPanel),
+      html("p.hint", "Only the steps that a finding covers are stored, and their text is masked."),
+      html("section.panel.flush", html("div.panel-head", html("h2", "Findings that cover this session")), findingsTable(session.findings)),
+    );
+  };
+  return { node, refresh: reloader(() => source.session(id), draw) };
+}

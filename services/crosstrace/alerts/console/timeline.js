@@ -1,0 +1,74 @@
+// A campaign's sessions over time: a band for each agent, and in it a lane for each account.
+
+const CHART_WIDTH = 880;
+const MAX_NAMED_LANES = 24;
+
+function sessionLabel(member) {
+  const where = `account ${accountName(member.account)}, agent ${agentName(member.agent)}`;
+  return visible(`${member.session}: ${OUTCOMES[outcomeOf(member)].toLowerCase()}, ${where}, ${moment(member.first_ms)}`);
+}
+
+function timeAxis(from, to, x, top, bottom) {
+  return timeTicks(from, to, 7).map(([ms, label]) => [
+    svg("line.grid", { x1: x(ms), x2: x(ms), y1: top, y2: bottom }),
+    svg("text.tick", { x: x(ms), y: bottom + 16, "text-anchor": "middle" }, label),
+  ]);
+}
+
+/** Return the bands and their labels, each session's height, and where the last band ends. */
+function lanesOf(sessions, top, left) {
+  const bands = [...Map.groupBy(sessions, ({ agent }) => agent)].map(([agent, members]) => [agent, Map.groupBy(members, ({ account }) => account)]);
+  const count = bands.reduce((sum, [, lanes]) => sum + lanes.size, 0);
+  const named = count <= MAX_NAMED_LANES;
+  const pitch = named ? 19 : Math.min(10, 320 / count);
+  const [shapes, heights] = [[], new Map()];
+  let y = top;
+  for (const [agent, lanes] of bands) {
+    shapes.push(svg("line.rule", { x1: 0, x2: CHART_WIDTH, y1: y, y2: y }), svg("text.band", { y: y + 16 }, clipped(agentName(agent), 22)));
+    if (!named) shapes.push(svg("text.tick", { y: y + 32 }, counted(lanes.size, "account")));
+    const least = y + 40;
+    y += named ? 22 : 10;
+    for (const [account, members] of lanes) {
+      const middle = y + pitch / 2;
+      if (named) {
+        shapes.push(svg("text.tick", { x: 10, y: middle + 4 }, clipped(accountName(account), 22)));
+        shapes.push(svg("line.grid", { x1: left, x2: CHART_WIDTH, y1: middle, y2: middle }));
+      }
+      for (const member of members) heights.set(member, middle);
+      y += pitch;
+    }
+    y = Math.max(least, y + 8);
+  }
+  return { shapes, heights, bottom: y };
+}
+
+function timelinePanel({ sessions, first_stopped: stop }) {
+  const [left, top] = [180, 22];
+  // Without a time for each session, the order of arrival is all that is known.
+  const timed = sessions.every(({ first_ms }) => first_ms) && sessions[0].first_ms < sessions.at(-1).first_ms;
+  const spanOf = (member, place) => (timed ? [member.first_ms, member.last_ms] : [place, place]);
+  const spans = sessions.map(spanOf);
+  const [from, to] = [spans[0][0], Math.max(...spans.map(([, end]) => end))];
+  const x = (value) => left + 16 + ((CHART_WIDTH - left - 48) * (value - from)) / (to - from || 1);
+  const { shapes, heights, bottom } = lanesOf(sessions, top, left);
+
+  const marks = sessions.map((member, place) => {
+    const [start, end] = spans[place].map(x);
+    const link = { href: address("session", { id: member.session }), "aria-label": sessionLabel(member), "data-key": `time ${member.session}` };
+    const shape = [end > start && svg("line.span", { x2: end - start }), outcomeMark(outcomeOf(member), sessions.length > 150 ? 3 : 5)];
+    return svg("a", link, svg("title", sessionLabel(member)), svg("g", { transform: `translate(${start} ${heights.get(member)})` }, shape));
+  });
+  rove(marks);
+
+  const stoppedAt = stop && (timed ? stop.time_ms : sessions.findIndex(({ session }) => session === stop.session));
+  const edge = stop && stoppedAt >= from && stoppedAt <= to && x(stoppedAt);
+  const late = edge > CHART_WIDTH - 150;
+  const stopLine = edge && [
+    stoppedAt > from && svg("rect.before", { x: left, y: top, width: edge - left, height: bottom - top }),
+    svg("line.stop", { x1: edge, x2: edge, y1: 4, y2: bottom }),
+    svg("text.stop", { x: edge + (late ? -6 : 6), y: 14, "text-anchor": late ? "end" : "start" }, stop.enforced ? "First stopped" : "First block verdict"),
+  ];
+  const axis = timed ? timeAxis(from, to, x, top, bottom) : svg("text.tick", { x: left, y: bottom + 16 }, "In order of arrival: these sessions have no distinct times");
+  const frame = { viewBox: `0 0 ${CHART_WIDTH} ${bottom + 22}`, role: "group", "aria-label": "Sessions by agent, account and time" };
+  return panel("Timeline", outcomeLegend(sessions), html("div.scroller", svg("svg.chart.timeline", frame, stopLine, axis, shapes, marks)));
+}
