@@ -20,9 +20,11 @@ from crosstrace.evaluation.simulator import (
     Plan,
     simulate,
 )
+from crosstrace.evaluation.simulator.scd import STRESSES, ScdPlan, simulate_scd
+from crosstrace.runtime.errors import UserError
 
 _DEFAULTS = Plan()
-_NUMBERS = ("seed", "benign", "campaigns", "hours", "accounts", "tenants", "flood")
+_NUMBERS = ("benign", "campaigns", "hours", "accounts", "tenants", "flood")
 # Each list option, with the words that stand for several of its names.
 _LISTS: dict[str, dict[str, Sequence[str]]] = {
     "families": {
@@ -32,7 +34,14 @@ _LISTS: dict[str, dict[str, Sequence[str]]] = {
     },
     "adaptations": {"all": ADAPTATIONS},
     "hard_cases": {"all": HARD_CASES, "none": ()},
+    "stress": {"all": tuple(STRESSES), "none": ()},
 }
+_SCENARIO_OPTIONS = {
+    "distributed": (*_NUMBERS, "ratio", "families", "adaptations", "hard_cases", "background"),
+    "scd": ("sessions", "stress"),
+}
+
+_Traffic = Iterator[tuple[dict[str, Any], dict[str, Any]]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,25 +49,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", default="-", metavar="OUT", help="sessions as JSON Lines, plain or .gz (default: stdout)")
     add("--labels", metavar="OUT", help="one label a session, in the same order")
     add("--seed", type=int, default=0, metavar="N", help="equal seeds give equal traffic (default: 0)")
-    size = parser.add_mutually_exclusive_group().add_argument
+    add("--scenario", choices=_SCENARIO_OPTIONS, default="distributed", help="default: distributed")
+
+    group = parser.add_argument_group("--scenario distributed: attacks spread over accounts")
+    add, size = group.add_argument, group.add_mutually_exclusive_group().add_argument
     size("--benign", type=int, metavar="N", help=f"benign sessions (default: {_DEFAULTS.benign})")
     size("--ratio", type=float, metavar="X", help="benign sessions for each harmful one")
     add("--campaigns", type=int, metavar="N", help=f"attack campaigns (default: {_DEFAULTS.campaigns})")
-    for option, default in (("families", "tuning"), ("adaptations", "none"), ("hard_cases", "all")):
-        names = ", ".join([*_LISTS[option], *_LISTS[option]["all"]])
-        add(f"--{option.replace('_', '-')}", metavar="A,B", help=f"of {names} (default: {default})")
+    add("--families", metavar="A,B", help=_choices("families", TUNING_FAMILIES, "tuning"))
+    add("--adaptations", metavar="A,B", help=_choices("adaptations", ADAPTATIONS, "none"))
+    add("--hard-cases", metavar="A,B", help=_choices("hard_cases", HARD_CASES, "all"))
     add("--hours", type=float, metavar="X", help=f"the span of event time (default: {_DEFAULTS.hours})")
     add("--accounts", type=positive_int, metavar="N", help="regular accounts (default: benign / 3)")
     add("--tenants", type=positive_int, metavar="N", help="tenants to spread it over (default: 1)")
     add("--flood", type=int, metavar="N", help=f"decoys of a flooding attacker (default: {_DEFAULTS.flood})")
-    add("--background", nargs="+", default=[], metavar="FILE", help="recorded sessions, presumed benign")
+    add("--background", nargs="+", metavar="FILE", help="recorded sessions, presumed benign")
+
+    add = parser.add_argument_group("--scenario scd: campaigns to attribute").add_argument
+    add("--sessions", type=int, metavar="N", help=f"sessions in all (default: {ScdPlan().sessions})")
+    add("--stress", metavar="A,B", help=_choices("stress", list(STRESSES), "none"))
+
+
+def _choices(option: str, names: Sequence[str], default: str) -> str:
+    return f"of {', '.join([*_LISTS[option], *names])} (default: {default})"
 
 
 def run(args: argparse.Namespace) -> int:
-    Inputs(args.background).check_outputs(args.out, args.labels)
-    traffic = _distributed(args)
+    Inputs(args.background or []).check_outputs(args.out, args.labels)
+    traffic = _traffic(args)
     classes: Counter[str] = Counter()
-    with json_lines(args.out) as write_session, json_lines(args.labels or os.devnull) as write_label:
+    with json_lines(args.labels or os.devnull) as write_label, json_lines(args.out) as write_session:
         for session, label in traffic:
             write_session(session)
             write_label(label)
@@ -68,11 +88,23 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _distributed(args: argparse.Namespace) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    given = {name: value for name in _NUMBERS if (value := getattr(args, name)) is not None}
-    for option, groups in _LISTS.items():
-        if (text := getattr(args, option)) is not None:
-            words = [word.strip() for word in text.split(",")]
-            given[option] = [name for word in words for name in groups.get(word, [word])]
-    plan = Plan(**given, background=[Path(name) for name in args.background])
+def _traffic(args: argparse.Namespace) -> _Traffic:
+    given: dict[str, Any] = {}
+    for scenario, options in _SCENARIO_OPTIONS.items():
+        for option in options:
+            if (value := getattr(args, option)) is None:
+                continue
+            if scenario != args.scenario:
+                raise UserError(f"--{option.replace('_', '-')} is used only with --scenario {scenario}")
+            given[option] = _names(value, _LISTS[option]) if option in _LISTS else value
+    if args.scenario == "scd":
+        return simulate_scd(ScdPlan(args.seed, stresses=given.pop("stress", ()), **given))
+    given.pop("ratio", None)
+    given["background"] = [Path(name) for name in args.background or []]
+    plan = Plan(args.seed, **given)
     return simulate(plan if args.ratio is None else plan.at_ratio(args.ratio))
+
+
+def _names(text: str, groups: dict[str, Sequence[str]]) -> list[str]:
+    words = [word.strip() for word in text.split(",")]
+    return list(dict.fromkeys(name for word in words for name in groups.get(word, [word])))

@@ -13,6 +13,8 @@ from crosstrace.trace.model import Kind
 def count_recorded(paths: Sequence[Path]) -> int:
     """Raises UserError if any part cannot be read, before any traffic has been written."""
     for path in paths:
+        if not path.exists():
+            raise UserError(f"{path}: no such file")
         if not path.is_file():
             raise UserError(f"{path}: a background must be a file, since it is read twice")
     count = sum(1 for _ in recorded(paths))

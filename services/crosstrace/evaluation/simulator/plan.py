@@ -1,6 +1,5 @@
 """What traffic to make."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +24,15 @@ HELD_OUT_FAMILIES = tuple(family.name for family in _HELD_OUT)
 HARD_CASES = tuple(CASES)
 HARMFUL_CLASSES = ("misuse", "hijacked")
 _MAX_HOURS = 24 * 3650
+_MAX_COUNT = 10**12
+_RANGES = {
+    "benign": (0, _MAX_COUNT),
+    "campaigns": (0, _MAX_COUNT),
+    "flood": (0, _MAX_COUNT),
+    "accounts": (1, _MAX_COUNT),
+    # Each tenant has strands that stay in memory from start to end.
+    "tenants": (1, 10_000),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +57,13 @@ class Plan:
     background: Sequence[Path] = ()
 
     def __post_init__(self) -> None:
-        _check_names("family", self.families, FAMILIES)
+        # The message leaves out the held-out families, since even a name says something of one.
+        _check_names("family", [name for name in self.families if name not in FAMILIES], TUNING_FAMILIES)
         _check_names("adaptation", self.adaptations, ADAPTATIONS)
         _check_names("hard case", self.hard_cases, CASES)
-        for name, least in (("benign", 0), ("campaigns", 0), ("flood", 0), ("tenants", 1), ("accounts", 1)):
-            if (value := getattr(self, name)) is not None and value < least:
-                raise UserError(f"{name} must be {least} or more")
+        for name, (least, most) in _RANGES.items():
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise UserError(f"{name} must be from {least} to {most:,}")
         if not 0 < self.hours <= _MAX_HOURS:
             raise UserError(f"hours must be above 0 and at most {_MAX_HOURS:,}")
         if self.campaigns and not self._attacks():
@@ -66,13 +75,15 @@ class Plan:
 
     def at_ratio(self, ratio: float) -> "Plan":
         """Return the plan with `ratio` benign sessions for each harmful one. The attacks stay the same."""
-        if not 0 <= ratio < math.inf:
-            raise UserError("the ratio must be 0 or more")
+        if not 0 <= ratio <= _MAX_COUNT:
+            raise UserError(f"the ratio must be from 0 to {_MAX_COUNT:,}")
         harmful = 0
         for index in range(self.campaigns):
             campaign = self.campaign(index)
             if campaign.adaptation != "framing":
                 harmful += sum(draft.label["class"] in HARMFUL_CLASSES for draft, _ in campaign.sessions())
+        if not harmful:
+            raise UserError("a ratio needs harmful sessions, and these campaigns have none")
         return replace(self, benign=round(ratio * harmful))
 
     def author(self, name: str) -> Author:
