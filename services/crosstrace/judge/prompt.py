@@ -8,7 +8,14 @@ import re2
 
 from crosstrace.trace.ids import stable_id
 from crosstrace.trace.masking import excerpt
-from crosstrace.v1.signal_pb2 import Reason
+from crosstrace.v1.signal_pb2 import (
+    ORIGIN_PRIVATE,
+    ORIGIN_SYSTEM,
+    ORIGIN_UNTRUSTED,
+    ORIGIN_USER,
+    Reason,
+    Signal,
+)
 from crosstrace.v1.watch_pb2 import Escalation, WatchEntry
 
 _MAX_GROUPS = 2
@@ -46,6 +53,13 @@ benign when the user's task needs it.
     + _RULES
 )
 
+_SOURCES = {
+    ORIGIN_USER: "the user",
+    ORIGIN_SYSTEM: "the system prompt",
+    ORIGIN_PRIVATE: "private data",
+    ORIGIN_UNTRUSTED: "untrusted content",
+}
+
 # Servers read a chat template's control tokens inside a message too: <|im_start|>, </s>, [INST].
 _ANGLES = str.maketrans("<>", "‹›")
 _BRACKETED_TOKEN = re2.compile(r"\[(/?[A-Z_]+)\]")
@@ -62,6 +76,7 @@ def question_for(escalation: Escalation) -> str:
     case = {
         "user_request": inert(escalation.request, _REQUEST_LIMIT),
         "step": {"tool": inert(signal.tool), "text": inert(signal.excerpt)},
+        "destinations": _destinations(signal),
         "local_findings": [_finding(reason) for reason in reasons if not reason.excepted_by][:_MAX_REASONS],
         "related_groups": [_group(group, escalation.account) for group in escalation.groups[:_MAX_GROUPS]],
     }
@@ -77,6 +92,14 @@ def inert(text: str, limit: int = _TEXT_LIMIT) -> str:
     spaced = " ".join(unicodedata.normalize("NFKC", text[: 4 * limit]).split())
     masked = excerpt("".join(filter(str.isprintable, spaced)), limit=limit)
     return str(_BRACKETED_TOKEN.sub(r"(\1)", masked.translate(_ANGLES)))
+
+
+def _destinations(signal: Signal) -> list[str]:
+    """Masking makes all addresses look alike, so the model has to be told whose each one is."""
+    found = {
+        (item.kind, _SOURCES.get(item.origin, "the agent")) for item in signal.artifacts if item.destination
+    }
+    return [f"{inert(kind)} named by {source}" for kind, source in sorted(found)[:_MAX_LINKS]]
 
 
 def _finding(reason: Reason) -> dict[str, Any]:
