@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from crosstrace.runtime.errors import UserError
 from crosstrace.runtime.handler import Unavailable
@@ -43,9 +43,7 @@ class SentenceEmbedder:
             raise Unavailable(f"the sentence model failed ({type(error).__name__})") from None
 
     def _load(self, folder: Path, file: str) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
         options = onnxruntime.SessionOptions()
         # Scorers scale by process, and a pool's idle threads would spin on their cores.
         options.intra_op_num_threads = 1
@@ -57,7 +55,7 @@ class SentenceEmbedder:
         self._first_token = bool(pooling.get("pooling_mode_cls_token"))
 
     def _run(self, text: str) -> bytes:
-        tokens = self._tokenizer.encode(text)
+        tokens = self._tokenizer.encode(text, padding=None, truncation=Truncation(_MAX_TOKENS))
         given = {
             "input_ids": tokens.ids,
             "attention_mask": tokens.attention_mask,
