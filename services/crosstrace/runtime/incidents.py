@@ -44,12 +44,13 @@ _HOUR_MS = 3_600_000
 _log = structlog.get_logger()
 
 
-def incident(tenant: str, rule: str, occurrence: Occurrence) -> Record:
+def incident(tenant: str, rule: str, occurrence: Occurrence, began_ms: int | None = None) -> Record:
     """One hour's incidents of one kind and agent share a finding, so that a flood is one alert."""
     title, description = _WORDING[rule]
+    hour = (occurrence.time_ms if began_ms is None else began_ms) // _HOUR_MS
     finding = Finding(
         tenant=tenant,
-        id=stable_id(rule, tenant, occurrence.agent, occurrence.time_ms // _HOUR_MS),
+        id=stable_id(rule, tenant, occurrence.agent, hour),
         kind=FINDING_KIND_OPERATIONAL,
         revision=1,
         severity=SEVERITY_MEDIUM,

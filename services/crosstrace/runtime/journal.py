@@ -43,6 +43,7 @@ class Journal:
     """A Log. It keeps a message until every cursor on its topic has committed it. Use it from one loop."""
 
     def __init__(self, path: Path) -> None:
+        path.touch(mode=0o600)
         self._db = sqlite3.connect(path)
         [found] = self._db.execute("PRAGMA user_version").fetchone()
         if found not in (0, FORMAT):
@@ -88,6 +89,12 @@ class Journal:
         self._cursors[topic].append(cursor)
         return cursor
 
+    def hurry(self, consumer: str) -> None:
+        """End a consumer's lingering over the signals."""
+        for cursor in self._cursors[Topic.SIGNALS]:
+            if cursor.consumer == consumer:
+                cursor.hurry()
+
     def append(self, records: Sequence[Record]) -> None:
         """Store all of the records, or raise Unavailable and store none."""
         ends: dict[Topic, int] = {}
@@ -112,7 +119,7 @@ class Journal:
         self.append(records)
         await self.flush()
 
-    async def send(self, records: Sequence[Record], epoch: int = 0) -> None:
+    async def send(self, records: Sequence[Record], epoch: int = 0, caused_ms: int = 0) -> None:
         while True:
             with suppress(Unavailable):
                 return self.append(records)
@@ -167,8 +174,9 @@ class JournalCursor:
 
     def __init__(self, journal: Journal, consumer: str, topic: Topic, linger_seconds: float) -> None:
         self.topic = topic
-        self._journal, self._consumer, self._linger_seconds = journal, consumer, linger_seconds
+        self._journal, self.consumer, self._linger_seconds = journal, consumer, linger_seconds
         self._next = 0
+        self._lingering = False
         self._waiter: asyncio.Future[None] | None = None
         found = journal.query(
             "SELECT position FROM commits WHERE consumer = ? AND topic = ?", consumer, topic
@@ -188,20 +196,31 @@ class JournalCursor:
     def end(self) -> int:
         return self._journal.ends[self.topic]
 
+    def reached(self) -> int:
+        return self._next
+
     def wake(self) -> None:
+        if not self._lingering:
+            self.hurry()
+
+    def hurry(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 
+    async def _wait(self, seconds: float, *, lingering: bool) -> None:
+        loop = asyncio.get_running_loop()
+        self._waiter, self._lingering = loop.create_future(), lingering
+        timer = loop.call_later(seconds, self.hurry)
+        await self._waiter
+        timer.cancel()
+
     async def fetch(self, timeout_seconds: float) -> list[Message]:
         if self._next >= self.end():
-            loop = asyncio.get_running_loop()
-            self._waiter, timer = loop.create_future(), loop.call_later(timeout_seconds, self.wake)
-            await self._waiter
-            timer.cancel()
+            await self._wait(timeout_seconds, lingering=False)
             if self._next >= self.end():
                 return []
         if self._linger_seconds and self.end() - self._next < _BATCH:
-            await asyncio.sleep(self._linger_seconds)
+            await self._wait(self._linger_seconds, lingering=True)
         return self.read()
 
     def read(self) -> list[Message]:
@@ -223,5 +242,6 @@ class JournalCursor:
         return messages
 
     async def commit(self, offset: int) -> None:
-        self._journal.query("REPLACE INTO commits VALUES (?, ?, ?)", self._consumer, self.topic, offset)
+        if offset != self.committed_offset:
+            self._journal.query("REPLACE INTO commits VALUES (?, ?, ?)", self.consumer, self.topic, offset)
         self.committed_offset = offset

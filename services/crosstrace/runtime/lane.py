@@ -44,7 +44,8 @@ class Lane:
     def __init__(self, consumer: Consumer, cursor: Cursor, log: Log, health: Health) -> None:
         self.ready = False
         self.position = 0
-        self._consumer, self._cursor, self._log, self._health = consumer, cursor, log, health
+        self.cursor = cursor
+        self._consumer, self._log, self._health = consumer, log, health
         self._labels = (consumer.name, cursor.topic.value, str(cursor.partition))
         self._stopping = False
         self._loaded = False
@@ -55,7 +56,7 @@ class Lane:
 
     @property
     def lag(self) -> int:
-        return max(0, self._cursor.end() - self.position)
+        return max(0, self.cursor.end() - self.position)
 
     def stop(self) -> None:
         """Ask `run` to commit and return. It may then be run again, and keeps its state if still current."""
@@ -90,16 +91,16 @@ class Lane:
             self._loaded = False
             await self._load()
             self._loaded = True
-        self._cursor.seek(self.position)
+        self.cursor.seek(self.position)
 
     async def _is_current(self) -> bool:
         """Say whether nobody else has worked on the partition since this lane did."""
         if self._checkpoints:
             return await asyncio.to_thread(self._checkpoints.is_current)
-        return await self._cursor.committed() == self._committed
+        return await self.cursor.committed() == self._committed
 
     async def _load(self) -> None:
-        cursor, store = self._cursor, self._consumer.store
+        cursor, store = self.cursor, self._consumer.store
         self._stage, self._unsaved = self._consumer.make_stage(), {}
         offset = self._committed = await cursor.committed()
         if store:
@@ -136,7 +137,7 @@ class Lane:
 
     async def _fetch(self) -> list[Message]:
         try:
-            return await self._cursor.fetch(TICK_SECONDS)
+            return await self.cursor.fetch(TICK_SECONDS)
         except Unavailable:
             await asyncio.sleep(RETRY_SECONDS)
             return []
@@ -153,7 +154,7 @@ class Lane:
             done += handled
             outputs += produced
             if done == len(messages) or self._stopping or time.monotonic() > send_by:
-                await self._send(outputs, pulse)
+                await self._send(outputs, pulse, messages[sent].sent_ms)
                 self._advance(messages[sent:done])
                 outputs, sent, send_by = [], done, time.monotonic() + _SEND_SECONDS
                 if self._stopping:
@@ -161,10 +162,10 @@ class Lane:
             pulse.beat()
             await asyncio.sleep(0 if handled else RETRY_SECONDS)
 
-    async def _send(self, outputs: list[Record], pulse: Pulse) -> None:
+    async def _send(self, outputs: list[Record], pulse: Pulse, caused_ms: int = 0) -> None:
         if outputs:
             with pulse.waiting():
-                await self._log.send(outputs, self._checkpoints.epoch if self._checkpoints else 0)
+                await self._log.send(outputs, self._checkpoints.epoch if self._checkpoints else 0, caused_ms)
 
     def _advance(self, messages: list[Message]) -> None:
         if messages:
@@ -188,7 +189,7 @@ class Lane:
         outcome, name = "failed", self._consumer.name
         try:
             with suppress(Unavailable), metrics.CHECKPOINT_SECONDS.labels(name).time():
-                await commit(self._log, self._checkpoints, self._cursor, offset, [*self._unsaved.values()])
+                await commit(self._log, self._checkpoints, self.cursor, offset, [*self._unsaved.values()])
                 self._unsaved, self._committed, outcome = {}, offset, "saved"
         finally:
             metrics.CHECKPOINTS.labels(name, outcome).inc()

@@ -19,7 +19,11 @@ def encode(record: Record) -> bytes | None:
 
 @dataclass(slots=True)
 class Message:
-    """A record as it is stored. `epoch` is that of the state's owner who sent it, or 0."""
+    """A record as it is stored.
+
+    `epoch` is that of the state's owner who sent it, and `caused_ms` is when the oldest message that may
+    have led to it was sent. Either is 0 if unknown.
+    """
 
     topic: Topic
     partition: int
@@ -28,6 +32,7 @@ class Message:
     value: bytes | None
     sent_ms: int
     epoch: int = 0
+    caused_ms: int = 0
 
     def decode(self) -> Record:
         """Raises DecodeError or ValueError."""
@@ -39,7 +44,7 @@ class Message:
 
 
 class Log(Publisher, Protocol):
-    async def send(self, records: Sequence[Record], epoch: int = 0) -> None:
+    async def send(self, records: Sequence[Record], epoch: int = 0, caused_ms: int = 0) -> None:
         """Return once consumers can read the records, however long that takes."""
 
     async def flush(self) -> None:
@@ -62,6 +67,9 @@ class Cursor(Protocol):
 
     async def fetch(self, timeout_seconds: float) -> list[Message]:
         """Return a bounded batch. Nothing more is read ahead until this is called again."""
+
+    def reached(self) -> int:
+        """Return the offset from which the next fetch goes on."""
 
     def end(self) -> int:
         """Return the next offset to be written, as last heard."""

@@ -29,6 +29,11 @@ DELAY_SECONDS = Histogram(
     ["consumer", "topic"],
     buckets=LATENCY_BUCKETS,
 )
+WATCHLIST_SECONDS = Histogram(
+    "crosstrace_watchlist_delay_seconds",
+    "Time from the sending of a signal or ruling until a scorer has the watchlist change that it caused",
+    buckets=LATENCY_BUCKETS,
+)
 BACKLOG = Gauge("crosstrace_event_backlog", "Events acknowledged and not yet scored, as ingest sees it")
 DEAD_LETTERS = Counter("crosstrace_dead_letters", "Messages that could not be handled", ["consumer"])
 DROPPED_STEPS = Counter("crosstrace_dropped_steps", "Steps of Checks that never reached the log", ["cause"])

@@ -44,6 +44,18 @@ class SeenIds:
         else:
             self._changed.discard(oldest)
 
+    def keep_first(self, count: int) -> None:
+        """After `restore`, forget all but the first `count` ids that were ever added."""
+        newest, kept = divmod(count, _CHUNK)
+        for index in [index for index in self._chunks if index > newest]:
+            self._ids.difference_update(self._chunks.pop(index))
+            self._changed.add(index)
+        chunk = self._chunks.setdefault(newest, array("Q"))
+        self._ids.difference_update(chunk[kept:])
+        del chunk[kept:]
+        self._newest = newest
+        self._ids.difference_update(self._chunks.pop(newest - self._max_chunks, ()))
+
     def changes(self) -> Iterator[StateItem]:
         changed, self._changed = self._changed, set()
         self._stored = (self._stored | changed) & self._chunks.keys()

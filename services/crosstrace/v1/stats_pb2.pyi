@@ -129,20 +129,24 @@ class Presence(_message.Message):
     SCORER_FIELD_NUMBER: _builtins.int
     TIME_MS_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
+    HEARD_MS_FIELD_NUMBER: _builtins.int
     scorer: _builtins.str
     """New for each process."""
     time_ms: _builtins.int
     finished: _builtins.bool
+    heard_ms: _builtins.int
+    """When `stats` read it. Set only in a Tally."""
     def __init__(
         self,
         *,
         scorer: _builtins.str = ...,
         time_ms: _builtins.int = ...,
         finished: _builtins.bool = ...,
+        heard_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "scorer", b"scorer", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "heard_ms", b"heard_ms", "scorer", b"scorer", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -200,12 +204,12 @@ class Tally(_message.Message):
 
     FORMAT_FIELD_NUMBER: _builtins.int
     AGENTS_FIELD_NUMBER: _builtins.int
-    LAST_ID_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
     WATERMARK_MS_FIELD_NUMBER: _builtins.int
     SCORERS_FIELD_NUMBER: _builtins.int
     format: _builtins.int
-    last_id: _builtins.int
-    """The newest id that the counts include. Saved ids after it are from a save that did not finish."""
+    ids: _builtins.int
+    """How many ids the counts include. Saved ids past these are from a save that did not finish."""
     watermark_ms: _builtins.int
     @_builtins.property
     def agents(self) -> _containers.RepeatedCompositeFieldContainer[Global___AgentTally]: ...
@@ -216,13 +220,13 @@ class Tally(_message.Message):
         *,
         format: _builtins.int = ...,
         agents: _abc.Iterable[Global___AgentTally] | None = ...,
-        last_id: _builtins.int = ...,
+        ids: _builtins.int = ...,
         watermark_ms: _builtins.int = ...,
         scorers: _abc.Iterable[Global___Presence] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agents", b"agents", "format", b"format", "last_id", b"last_id", "scorers", b"scorers", "watermark_ms", b"watermark_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agents", b"agents", "format", b"format", "ids", b"ids", "scorers", b"scorers", "watermark_ms", b"watermark_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
