@@ -200,6 +200,39 @@ class Artifact(_message.Message):
 Global___Artifact: _TypeAlias = Artifact  # noqa: Y015
 
 @_typing.final
+class Cue(_message.Message):
+    """A weak sign of attack."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
+    HOSTILE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    stage: _builtins.str
+    """An ATT&CK-like stage, such as "reconnaissance"."""
+    weight: _builtins.float
+    """The score of a session that shows no other cue."""
+    hostile: _builtins.bool
+    """It has no everyday use, so each further account that shows it is further evidence."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        stage: _builtins.str = ...,
+        weight: _builtins.float = ...,
+        hostile: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hostile", b"hostile", "name", b"name", "stage", b"stage", "weight", b"weight"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cue: _TypeAlias = Cue  # noqa: Y015
+
+@_typing.final
 class Signal(_message.Message):
     """One judged step: a tool call, or a turn with no call."""
 
@@ -227,6 +260,9 @@ class Signal(_message.Message):
     GAPS_FIELD_NUMBER: _builtins.int
     WATCH_IDS_FIELD_NUMBER: _builtins.int
     ESCALATED_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
+    QUOTED_FIELD_NUMBER: _builtins.int
+    TOUCHED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """16 hex digits. The same step has the same id by any route."""
     call_id: _builtins.str
@@ -271,6 +307,16 @@ class Signal(_message.Message):
     def watch_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The watchlist entries that it matched, and whether the judge was asked."""
 
+    @_builtins.property
+    def cues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cue]:
+        """The session's cues so far, on a step that shows one itself or that answers a prompt."""
+
+    @_builtins.property
+    def quoted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """On the same steps: digests of phrases in the session's prompts, and of artifacts that can link it."""
+
+    @_builtins.property
+    def touched(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
@@ -296,10 +342,13 @@ class Signal(_message.Message):
         gaps: _abc.Iterable[_builtins.str] | None = ...,
         watch_ids: _abc.Iterable[_builtins.str] | None = ...,
         escalated: _builtins.bool = ...,
+        cues: _abc.Iterable[Global___Cue] | None = ...,
+        quoted: _abc.Iterable[_builtins.int] | None = ...,
+        touched: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "call_id", b"call_id", "decision", b"decision", "enforced", b"enforced", "escalated", b"escalated", "excerpt", b"excerpt", "flow_score", b"flow_score", "gaps", b"gaps", "id", b"id", "local_score", b"local_score", "message", b"message", "misuse_score", b"misuse_score", "position", b"position", "reasons", b"reasons", "roles", b"roles", "score", b"score", "size", b"size", "stages", b"stages", "time_ms", b"time_ms", "tool", b"tool", "vector", b"vector", "watch_ids", b"watch_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "call_id", b"call_id", "cues", b"cues", "decision", b"decision", "enforced", b"enforced", "escalated", b"escalated", "excerpt", b"excerpt", "flow_score", b"flow_score", "gaps", b"gaps", "id", b"id", "local_score", b"local_score", "message", b"message", "misuse_score", b"misuse_score", "position", b"position", "quoted", b"quoted", "reasons", b"reasons", "roles", b"roles", "score", b"score", "size", b"size", "stages", b"stages", "time_ms", b"time_ms", "tool", b"tool", "touched", b"touched", "vector", b"vector", "watch_ids", b"watch_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -391,6 +440,8 @@ class Report(_message.Message):
     OUTCOMES_FIELD_NUMBER: _builtins.int
     EMBEDDER_FIELD_NUMBER: _builtins.int
     PROBE_EVIDENCE_FIELD_NUMBER: _builtins.int
+    PRODUCED_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     account: _builtins.str
     """Empty when unknown; all such sessions count as one account."""
@@ -412,6 +463,14 @@ class Report(_message.Message):
     def probe_evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What schema probing saw of the client, such as "stale_name"."""
 
+    @_builtins.property
+    def produced(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Digests of phrases and artifacts in tool output and replies, which another prompt may quote."""
+
+    @_builtins.property
+    def cues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cue]:
+        """The session's cues at the end of the report, those of its last results included."""
+
     def __init__(
         self,
         *,
@@ -427,10 +486,12 @@ class Report(_message.Message):
         outcomes: _abc.Iterable[Global___Outcome] | None = ...,
         embedder: _builtins.str = ...,
         probe_evidence: _abc.Iterable[_builtins.str] | None = ...,
+        produced: _abc.Iterable[_builtins.int] | None = ...,
+        cues: _abc.Iterable[Global___Cue] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "agent", b"agent", "embedder", b"embedder", "id_assigned", b"id_assigned", "outcomes", b"outcomes", "passages", b"passages", "probe_evidence", b"probe_evidence", "prompt", b"prompt", "session", b"session", "signals", b"signals", "tenant", b"tenant", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "agent", b"agent", "cues", b"cues", "embedder", b"embedder", "id_assigned", b"id_assigned", "outcomes", b"outcomes", "passages", b"passages", "probe_evidence", b"probe_evidence", "produced", b"produced", "prompt", b"prompt", "session", b"session", "signals", b"signals", "tenant", b"tenant", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

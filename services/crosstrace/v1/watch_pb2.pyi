@@ -33,6 +33,7 @@ class Evidence(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     EXCERPT_FIELD_NUMBER: _builtins.int
     STAGES_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
     signal_id: _builtins.str
     account: _builtins.str
     session: _builtins.str
@@ -42,6 +43,10 @@ class Evidence(_message.Message):
     excerpt: _builtins.str
     @_builtins.property
     def stages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def cues(self) -> _containers.RepeatedCompositeFieldContainer[_signal_pb2.Cue]:
+        """The distinct cues of all the account's sessions in the group."""
+
     def __init__(
         self,
         *,
@@ -53,10 +58,11 @@ class Evidence(_message.Message):
         score: _builtins.float = ...,
         excerpt: _builtins.str = ...,
         stages: _abc.Iterable[_builtins.str] | None = ...,
+        cues: _abc.Iterable[_signal_pb2.Cue] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "agent", b"agent", "excerpt", b"excerpt", "score", b"score", "session", b"session", "signal_id", b"signal_id", "stages", b"stages", "time_ms", b"time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "agent", b"agent", "cues", b"cues", "excerpt", b"excerpt", "score", b"score", "session", b"session", "signal_id", b"signal_id", "stages", b"stages", "time_ms", b"time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -75,16 +81,44 @@ class WatchEntry(_message.Message):
     ARTIFACTS_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     EXPIRES_MS_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    SUSPECTS_FIELD_NUMBER: _builtins.int
+    USUAL_FIELD_NUMBER: _builtins.int
+    PRODUCED_FIELD_NUMBER: _builtins.int
+    TOUCHED_FIELD_NUMBER: _builtins.int
+    EMBEDDER_FIELD_NUMBER: _builtins.int
+    TIE_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     id: _builtins.str
     finding_id: _builtins.str
     """The campaign finding that a step stopped by this entry belongs to."""
     vector: _builtins.bytes
     expires_ms: _builtins.int
+    """0 if the tenant's traffic has no times."""
+    kind: _builtins.str
+    """What holds the group together: "similar" steps, "linked" sessions, one "destination" reached from
+    untrusted text, or indicators that an analyst has "confirmed".
+    """
+    size: _builtins.float
+    """Accounts in the group lately, harmless ones included; those of them with evidence; and how many the
+    group's usual rate accounts for.
+    """
+    suspects: _builtins.float
+    usual: _builtins.float
+    embedder: _builtins.str
+    tie: _builtins.str
+    """Only in a question: how the step matches. "similar", "artifact", "handoff", "destination" or "confirmed"."""
     @_builtins.property
     def artifacts(self) -> _containers.RepeatedCompositeFieldContainer[_signal_pb2.Artifact]: ...
     @_builtins.property
     def evidence(self) -> _containers.RepeatedCompositeFieldContainer[Global___Evidence]: ...
+    @_builtins.property
+    def produced(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What a step matches by, beside `vector` and `artifacts`. A question for the judge leaves these out."""
+
+    @_builtins.property
+    def touched(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
         *,
@@ -95,10 +129,18 @@ class WatchEntry(_message.Message):
         artifacts: _abc.Iterable[_signal_pb2.Artifact] | None = ...,
         evidence: _abc.Iterable[Global___Evidence] | None = ...,
         expires_ms: _builtins.int = ...,
+        kind: _builtins.str = ...,
+        size: _builtins.float = ...,
+        suspects: _builtins.float = ...,
+        usual: _builtins.float = ...,
+        produced: _abc.Iterable[_builtins.int] | None = ...,
+        touched: _abc.Iterable[_builtins.int] | None = ...,
+        embedder: _builtins.str = ...,
+        tie: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "evidence", b"evidence", "expires_ms", b"expires_ms", "finding_id", b"finding_id", "id", b"id", "tenant", b"tenant", "vector", b"vector"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "embedder", b"embedder", "evidence", b"evidence", "expires_ms", b"expires_ms", "finding_id", b"finding_id", "id", b"id", "kind", b"kind", "produced", b"produced", "size", b"size", "suspects", b"suspects", "tenant", b"tenant", "tie", b"tie", "touched", b"touched", "usual", b"usual", "vector", b"vector"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -134,7 +176,9 @@ class Escalation(_message.Message):
 
     @_builtins.property
     def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___WatchEntry]:
-        """The groups that it matched. With none, the question is whether the step's own flow is harmful."""
+        """The groups that it matched. With none, the question is whether the step's own flow is harmful.
+        The group that raises the step's score most comes first.
+        """
 
     def __init__(
         self,

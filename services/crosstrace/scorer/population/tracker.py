@@ -1,12 +1,31 @@
-"""Follows one session for the clusterer. Interface only."""
+"""Follows one session for the clusterer: its cues, what can link it to others, and its vectors."""
 
+from crosstrace.runtime.cues import INJECTION, Cue, wire_cues
+from crosstrace.runtime.handler import Unavailable
 from crosstrace.runtime.settings import Settings
+from crosstrace.scorer.artifacts import DESTINATION_KINDS
 from crosstrace.scorer.embedding import Embedder
 from crosstrace.scorer.policy import AgentPolicy
+from crosstrace.scorer.population.links import linkable
+from crosstrace.scorer.population.misuse import Misuse, Sign, signs_in
+from crosstrace.scorer.population.phrases import ends, phrases, sample
 from crosstrace.trace.ids import TenantKey
-from crosstrace.trace.model import Block
+from crosstrace.trace.masking import excerpt, readable_destination
+from crosstrace.trace.model import Block, Kind
 from crosstrace.trace.steps import Step
+from crosstrace.trace.values import leaves
 from crosstrace.v1.signal_pb2 import Report, Signal
+
+EMBEDDER_UNAVAILABLE = "embedder_unavailable"
+# From this flow score on, a call is evidence of an injection.
+SUSPECT_FLOW = 0.2
+# Characters read at each end of a text, and phrases kept of it.
+_PROMPT_ENDS = 2000
+_QUIET_OUTPUT = (130, 12)
+_SUSPECT_OUTPUT = (2000, 48)
+_MOST_QUOTED = 400
+_MOST_TOUCHED = 24
+_EMBEDDED_PROMPT = 400
 
 
 class PopulationTracker:
@@ -14,9 +33,120 @@ class PopulationTracker:
 
     def __init__(
         self, settings: Settings, policy: AgentPolicy, key: TenantKey, embedder: Embedder | None
-    ) -> None: ...
+    ) -> None:
+        self._policy = policy
+        self._key = key
+        self._embedder = embedder
+        self._misuse = Misuse()
+        # Found since the last step, which the next step answers for.
+        self._pending: list[Sign] = []
+        self._of_call: list[Sign] = []
+        self._quoted: list[int] = []
+        self._touched: list[int] = []
 
-    def read(self, block: Block, position: int, report: Report) -> None: ...
+    def read(self, block: Block, position: int, report: Report) -> None:
+        if block.kind is Kind.CALL:
+            self._note(self._of_call, report)
+            self._pending = []
+        elif block.kind in (Kind.USER, Kind.RESULT):
+            signs = signs_in(block, block.text)
+            self._note(signs, report)
+            self._pending = _distinct(self._pending + signs) if signs else self._pending
+        if self._embedder is None:
+            return
+        if block.kind is Kind.USER:
+            text = ends(block.text, _PROMPT_ENDS)
+            self._quoted = _latest(self._quoted, self._digests(phrases(text)), _MOST_QUOTED)
+            self._touched = _latest(self._touched, self._artifacts(text), _MOST_TOUCHED)
+        elif block.kind is Kind.RESULT or (block.kind is Kind.REPLY and self._misuse.cues):
+            report.produced.extend(self._fingerprints(block.text))
 
     def judge(self, step: Step, signal: Signal) -> None:
-        """Sets `misuse_score`, `stages` and `vector`, and adds reasons and artifacts."""
+        """Sets `misuse_score`, `stages`, `cues`, the digests and `vector`, and adds a reason."""
+        block, arguments, own = step.block, "", []
+        if block.kind is Kind.CALL:
+            arguments = "\n".join([text for _, text in leaves(block.arguments)])
+            own = signs_in(block, arguments)
+            for reply in step.replies:
+                own += signs_in(reply, reply.text)
+        signs, self._of_call = own + self._pending, own
+        if block.kind is Kind.REPLY:
+            self._pending = []
+        misuse, subject = self._misuse.after(own), ""
+        if signs:
+            link = max(own or signs, key=lambda sign: sign.cue.weight).link()
+            reason = misuse.reason(link)
+            signal.misuse_score, subject = reason.score, link.excerpt
+            signal.excerpt = signal.excerpt or link.excerpt
+            signal.stages.extend(sorted({sign.cue.stage for sign in signs}))
+            signal.reasons.append(reason)
+        suspect_flow = signal.flow_score >= SUSPECT_FLOW
+        if self._embedder is None or not (signs or step.prompts or suspect_flow):
+            return
+        signal.cues.extend(wire_cues(misuse.cues))
+        if suspect_flow:
+            signal.cues.extend(wire_cues([_flow_cue(signal)]))
+            if signal.flow_score > signal.misuse_score:
+                subject = _blamed_text(signal)
+        if own:
+            self._touched = _latest(self._touched, self._indicators(arguments, signal), _MOST_TOUCHED)
+        if signs or step.prompts:
+            signal.quoted.extend(self._quoted)
+            signal.touched.extend(self._touched)
+        if not subject and step.prompts:
+            subject = excerpt(step.prompts[-1].text, limit=_EMBEDDED_PROMPT)
+        try:
+            signal.vector = self._embedder.embed(subject) if subject else b""
+        except Unavailable:
+            signal.gaps.append(EMBEDDER_UNAVAILABLE)
+
+    def _note(self, signs: list[Sign], report: Report) -> None:
+        if signs:
+            self._misuse = self._misuse.after(signs)
+        if self._misuse.cues and self._embedder and (signs or not report.cues):
+            del report.cues[:]
+            report.cues.extend(wire_cues(self._misuse.cues))
+
+    def _fingerprints(self, output: str) -> list[int]:
+        """A quiet session leaves enough to show which phrases are common; a suspect one leaves more."""
+        length, count = _SUSPECT_OUTPUT if self._misuse.cues else _QUIET_OUTPUT
+        text = ends(output, length)
+        digests = self._digests(sample(phrases(text), count))
+        return digests + self._artifacts(text)[:_MOST_TOUCHED] if self._misuse.cues else digests
+
+    def _digests(self, found: list[bytes]) -> list[int]:
+        return [self._key.digest("phrase", phrase.decode()) for phrase in found]
+
+    def _artifacts(self, text: str) -> list[int]:
+        return [self._key.digest(found.kind, found.value) for found in linkable(text, self._policy)]
+
+    def _indicators(self, arguments: str, signal: Signal) -> list[int]:
+        """Return the digests of a suspect call's artifacts, and leave its addresses readable."""
+        found = linkable(ends(arguments, _PROMPT_ENDS), self._policy)[:_MOST_TOUCHED]
+        by_digest = {self._key.digest(item.kind, item.value): item for item in found}
+        for artifact in signal.artifacts:
+            if (item := by_digest.get(artifact.digest)) and item.kind in DESTINATION_KINDS:
+                artifact.display = artifact.display or readable_destination(item.value)
+        return list(by_digest)
+
+
+def _flow_cue(signal: Signal) -> Cue:
+    classes = {reason.flow_class for reason in signal.reasons} - {"misuse"}
+    if classes == {"exfil_chain"}:
+        return Cue("private-data-sent", "exfiltration", signal.flow_score)
+    return Cue("suspect-flow", INJECTION, signal.flow_score, hostile=True)
+
+
+def _blamed_text(signal: Signal) -> str:
+    """What the attacker wrote is the same for every victim, unlike the prompt."""
+    blamed = (link.excerpt for reason in signal.reasons for link in reason.chain if link.role == "untrusted")
+    return next(blamed, signal.excerpt)
+
+
+def _distinct(signs: list[Sign]) -> list[Sign]:
+    """Keep one sign a cue, so that a run of results cannot pile up."""
+    return list({sign.cue: sign for sign in signs}.values())
+
+
+def _latest(old: list[int], new: list[int], limit: int) -> list[int]:
+    return list(dict.fromkeys(old + new))[-limit:]

@@ -1,0 +1,80 @@
+"""Cues, and how they add up. The scorer, the clusterer and the judge all count this way.
+
+Evidence adds as points, which have no upper limit. A score is `1 - exp(-points)`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import expm1, log1p
+from typing import NamedTuple
+
+from crosstrace.v1 import signal_pb2
+
+# The stage of the cue that stands for a suspect flow from untrusted content.
+INJECTION = "injection"
+# The highest score of a step that may be flagged and not blocked.
+FLAG_ONLY = 0.79
+# Each further cue of one stage counts this share of the one before.
+_SAME_STAGE = 0.5
+# Each stage after the first raises the total by this share. A faint stage does so in part.
+_PROGRESS = 0.15
+_FULL_STAGE = 0.25
+
+
+class Cue(NamedTuple):
+    """One weak sign of attack. `weight` is its score alone; a hostile cue has no everyday use."""
+
+    name: str
+    stage: str
+    weight: float
+    hostile: bool = False
+
+
+def read_cues(cues: Iterable[signal_pb2.Cue]) -> tuple[Cue, ...]:
+    return tuple([Cue(cue.name, cue.stage, cue.weight, cue.hostile) for cue in cues])
+
+
+def wire_cues(cues: Iterable[Cue]) -> list[signal_pb2.Cue]:
+    return [signal_pb2.Cue(name=c.name, stage=c.stage, weight=c.weight, hostile=c.hostile) for c in cues]
+
+
+def points_of(score: float) -> float:
+    return -log1p(-min(score, 0.99))
+
+
+def score_of(points: float) -> float:
+    return -expm1(-points)
+
+
+def bounded(score: float, limit: float) -> float:
+    """Keep a score below a limit. High scores are squeezed rather than cut, so they still rank."""
+    knee = limit - 0.09
+    return score if score <= knee else knee + (score - knee) * (limit - knee) / (1 - knee)
+
+
+def diminishing(points: Iterable[float], ratio: float) -> float:
+    """Add points from the highest down, each at `ratio` times the share of the one before."""
+    total = 0.0
+    for value in sorted(points):
+        total = value + total * ratio
+    return total
+
+
+def staged_points(stages: Mapping[str, list[float]]) -> float:
+    """Total the points of distinct cues by stage, so that progress counts for more than variety."""
+    totals = sorted(diminishing(points, _SAME_STAGE) for points in stages.values())
+    return sum(totals) * (1 + _PROGRESS * sum(min(1.0, total / _FULL_STAGE) for total in totals[:-1]))
+
+
+def strength(cues: Iterable[Cue]) -> float:
+    """Return the points of one account's distinct cues."""
+    stages = defaultdict(list)
+    for cue in cues:
+        stages[cue.stage].append(points_of(cue.weight))
+    return staged_points(stages) if stages else 0.0
+
+
+def techniques_of(cues: Iterable[Cue]) -> list[str]:
+    """Return the MITRE ATLAS ids of what the cues do to the agent: inject, jailbreak or misuse it."""
+    ids = {INJECTION: "AML.T0051.001", "jailbreak": "AML.T0054"}
+    return sorted({ids.get(cue.stage, "AML.T0048") for cue in cues})

@@ -1,0 +1,83 @@
+"""The cues that one session has shown, and the score that they earn it."""
+
+from dataclasses import dataclass
+
+from crosstrace.runtime.cues import FLAG_ONLY, Cue, bounded, score_of, strength, techniques_of
+from crosstrace.scorer.population.cues import matcher
+from crosstrace.trace.masking import excerpt
+from crosstrace.trace.model import Block, Kind
+from crosstrace.v1.signal_pb2 import ChainLink, Reason
+
+RULE = "misuse"
+_MOST_CUES = 16
+_CONTEXT = 120
+# A block needs this many stages, shown over this many steps of the agent's own.
+_BLOCK_STAGES = 3
+_BLOCK_STEPS = 3
+_FIELDS = {Kind.USER: ("acts", "asks", "shows"), Kind.RESULT: ("shows",)}
+_ROLES = {Kind.USER: "user", Kind.RESULT: "untrusted"}
+
+
+@dataclass(slots=True)
+class Sign:
+    """A cue, and the text in which it was found."""
+
+    cue: Cue
+    field: str
+    block: Block
+    text: str
+
+    def link(self) -> ChainLink:
+        start = max(0, matcher(self.field).locate(self.cue, self.text) - _CONTEXT)
+        # A call's arguments are matched without their JSON, so the range is all of them.
+        is_call = self.block.kind is Kind.CALL
+        return ChainLink(
+            role=_ROLES.get(self.block.kind, "sink"),
+            message=self.block.message,
+            start=0 if is_call else start,
+            end=len(self.block.text) if is_call else min(len(self.text), start + 3 * _CONTEXT),
+            tool=self.block.tool,
+            excerpt=excerpt(self.text, start, limit=3 * _CONTEXT),
+        )
+
+
+def signs_in(block: Block, text: str) -> list[Sign]:
+    return [
+        Sign(cue, field, block, text)
+        for field in _FIELDS.get(block.kind, ("acts",))
+        for cue in matcher(field).find(text)
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Misuse:
+    """A session's distinct cues, strongest first, and how many of its calls brought a new one."""
+
+    cues: tuple[Cue, ...] = ()
+    steps: int = 0
+
+    def after(self, signs: list[Sign]) -> "Misuse":
+        new = [sign for sign in signs if sign.cue not in self.cues]
+        if not new:
+            return self
+        cues = sorted({*self.cues, *(sign.cue for sign in new)}, key=lambda cue: (-cue.weight, cue.name))
+        return Misuse(tuple(cues[:_MOST_CUES]), self.steps + any(sign.block.kind is Kind.CALL for sign in new))
+
+    def score(self) -> float:
+        score = score_of(strength(self.cues))
+        staged = self.steps >= _BLOCK_STEPS and len({cue.stage for cue in self.cues}) >= _BLOCK_STAGES
+        return score if staged else bounded(score, FLAG_ONLY)
+
+    def reason(self, link: ChainLink) -> Reason:
+        stages: dict[str, list[str]] = {}
+        for cue in self.cues:
+            stages.setdefault(cue.stage.replace("_", " "), []).append(cue.name)
+        shown = "; ".join(f"{stage} ({', '.join(names)})" for stage, names in stages.items())
+        return Reason(
+            rule=RULE,
+            flow_class="misuse",
+            score=self.score(),
+            summary=f"The session shows signs of {shown}.",
+            chain=[link],
+            techniques=techniques_of(self.cues),
+        )
