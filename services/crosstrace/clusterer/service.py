@@ -1,15 +1,52 @@
-"""The clusterer. Interface only."""
+"""The clusterer: reports, rulings and feedback in; the watchlist, escalations and campaigns out."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from crosstrace.runtime.handler import Handler, Record, Topic
+from crosstrace.clusterer.tenant import Tenant
+from crosstrace.runtime.handler import Handler, Record, StateItem, Topic
 from crosstrace.runtime.settings import Settings
 
 
 class Clusterer(Handler):
     topics = (Topic.SIGNALS,)
 
-    def __init__(self, settings: Settings) -> None: ...
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._tenants: dict[str, Tenant] = {}
+        self._restored: list[Tenant] = []
 
     def handle(self, records: Sequence[Record], now_ms: int) -> list[Record]:
-        return []
+        outputs = []
+        for record in records:
+            entry = record.value
+            match entry.WhichOneof("entry"):
+                case "report":
+                    outputs += self._tenant(record.key).take_report(entry.report)
+                case "ruling":
+                    outputs += self._tenant(record.key).take_ruling(entry.ruling)
+                case "feedback":
+                    outputs += self._tenant(record.key).take_feedback(entry.feedback)
+        return outputs
+
+    def tick(self, now_ms: int) -> list[Record]:
+        """Publish the whole watchlist once after a restore, for scorers that have no topic to read it from."""
+        restored, self._restored = self._restored, []
+        return [record for tenant in restored for record in tenant.listing.entries()]
+
+    def changes(self) -> list[StateItem]:
+        return [item for tenant in self._tenants.values() for item in tenant.changes()]
+
+    def restore(self, items: Iterable[StateItem]) -> None:
+        by_tenant = defaultdict(list)
+        for item in items:
+            if item.payload is not None:
+                by_tenant[item.tenant].append(item)
+        for name in sorted(by_tenant):
+            self._tenant(name).restore(by_tenant[name])
+            self._restored.append(self._tenant(name))
+
+    def _tenant(self, name: str) -> Tenant:
+        if name not in self._tenants:
+            self._tenants[name] = Tenant(name, self._settings)
+        return self._tenants[name]

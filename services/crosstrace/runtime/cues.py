@@ -38,6 +38,14 @@ def wire_cues(cues: Iterable[Cue]) -> list[signal_pb2.Cue]:
     return [signal_pb2.Cue(name=c.name, stage=c.stage, weight=c.weight, hostile=c.hostile) for c in cues]
 
 
+def distinct(cues: Iterable[Cue]) -> tuple[Cue, ...]:
+    """Return each cue once, at its highest weight, strongest first."""
+    strongest: dict[str, Cue] = {}
+    for cue in sorted(cues, key=lambda cue: (-cue.weight, cue.name)):
+        strongest.setdefault(cue.name, cue)
+    return tuple(strongest.values())
+
+
 def points_of(score: float) -> float:
     return -log1p(-min(score, 0.99))
 

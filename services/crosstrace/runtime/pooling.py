@@ -33,6 +33,10 @@ class TieKind(StrEnum):
 
 # From these points on, a session is under suspicion of its own.
 SUSPICION = points_of(0.1)
+# A digest that this many accounts use apart from any group is too common to link by, or to block.
+COMMON = 3
+# How many rare phrases of a group's output a prompt must quote to be a hand-off.
+HANDOFF_PHRASES = 2
 # The highest score that pooling gives.
 CERTAIN = 0.99
 # What each further account that shows the same cue adds, as a share of the one before.
@@ -101,6 +105,10 @@ def pooled_points(accounts: Sequence[tuple[Sequence[Cue], float]]) -> float:
     return staged_points(stages)
 
 
+def enough_accounts(others: int, tie: str, min_accounts: int) -> bool:
+    return others >= (1 if tie == TieKind.HANDOFF else min_accounts)
+
+
 def highest_score(signal: Signal, account: str, entry: WatchEntry, tie: str, min_accounts: int) -> float:
     """Return the most that a match may score, whoever judges it. Callers can invent accounts."""
     suspect = max(points_of(signal.local_score), strength(read_cues(signal.cues))) >= SUSPICION
@@ -109,8 +117,7 @@ def highest_score(signal: Signal, account: str, entry: WatchEntry, tie: str, min
         chosen = any(found.digest in listed and not user_supplied(found) for found in signal.artifacts)
         return CERTAIN if suspect or chosen else FLAG_ONLY
     others = len({evidence.account for evidence in entry.evidence} - {account})
-    enough = others >= (1 if tie == TieKind.HANDOFF else min_accounts)
-    return CERTAIN if suspect and enough else FLAG_ONLY
+    return CERTAIN if suspect and enough_accounts(others, tie, min_accounts) else FLAG_ONLY
 
 
 def assess(

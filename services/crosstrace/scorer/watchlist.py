@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from crosstrace.runtime.pooling import GroupKind, TieKind, as_question, assess, injected_destinations
+from crosstrace.runtime.pooling import HANDOFF_PHRASES, GroupKind, TieKind, as_question, assess, injected_destinations
 from crosstrace.runtime.settings import Settings
 from crosstrace.scorer.policy import AgentPolicy
 from crosstrace.v1.signal_pb2 import Report, Signal
@@ -78,10 +78,11 @@ class _TenantList:
             return self._linked, {*entry.produced, *entry.touched}
         return self._listed, {artifact.digest for artifact in entry.artifacts}
 
-    def linked(self, digests: Iterable[int]) -> list[str]:
+    def linked(self, digests: Iterable[int], least: int = 1) -> list[str]:
         """Return the ids of the entries that hold most of the digests."""
         hits = Counter(owner for digest in self._linked.keys() & digests for owner in self._linked[digest])
-        return sorted(hits, key=lambda entry_id: (-hits[entry_id], entry_id))[:_MOST_MATCHES]
+        found = [entry_id for entry_id, count in hits.items() if count >= least]
+        return sorted(found, key=lambda entry_id: (-hits[entry_id], entry_id))[:_MOST_MATCHES]
 
     def listed(self, signal: Signal, policy: AgentPolicy) -> Iterator[tuple[str, TieKind]]:
         """Match the call's own artifacts with confirmed indicators and corroborated destinations."""
@@ -137,5 +138,5 @@ class Watchlist:
                 matches |= dict.fromkeys(vectors.near(signal.vector, self._settings.similarity), TieKind.SIMILAR)
             matches |= dict.fromkeys(listing.linked(signal.touched), TieKind.ARTIFACT)
         if signal.quoted:
-            matches |= dict.fromkeys(listing.linked(signal.quoted), TieKind.HANDOFF)
+            matches |= dict.fromkeys(listing.linked(signal.quoted, HANDOFF_PHRASES), TieKind.HANDOFF)
         return matches

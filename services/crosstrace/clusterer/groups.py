@@ -1,0 +1,197 @@
+"""A group of sessions whose evidence is pooled, whatever holds it together."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pydantic import with_config
+
+from crosstrace.clusterer.table import STORED
+from crosstrace.runtime.cues import Cue, distinct, strength, wire_cues
+from crosstrace.runtime.pooling import GroupKind
+from crosstrace.runtime.settings.clusterer import ClustererSettings
+from crosstrace.v1.finding_pb2 import Occurrence
+from crosstrace.v1.signal_pb2 import Artifact
+from crosstrace.v1.watch_pb2 import Evidence, WatchEntry
+
+# Evidence is dropped after this many half-lives.
+LIFETIME = 5
+_MOST_MEMBERS = 48
+_MOST_OF_ONE_ACCOUNT = 8
+_MOST_INDICATORS = 8
+_REMEMBERED_ACCOUNTS = 64
+# Accounts count towards a group's usual rate as they get older than about this.
+_BURST_MS = 3 * 3_600_000
+
+
+@dataclass(slots=True)
+class Member:
+    """A session in a group. `step` is its strongest as an Occurrence, and `indicators` are Artifacts."""
+
+    session: str
+    account: str
+    time_ms: int
+    cues: tuple[Cue, ...]
+    points: float
+    score: float
+    step: bytes
+    indicators: tuple[bytes, ...]
+    tie: str
+    other_session: str = ""
+    # The group's finding lists it as it now stands.
+    reported: bool = False
+
+
+@with_config(STORED)
+@dataclass(slots=True)
+class Group:
+    id: str
+    kind: GroupKind
+    finding_id: str
+    # When it was last active, by event time and by the count of reports.
+    time_ms: int
+    turn: int
+    members: dict[str, Member] = field(default_factory=dict)
+
+    # Decaying counts of accounts: all, those with evidence, and those of the last few hours.
+    size: float = 0.0
+    suspects: float = 0.0
+    burst: float = 0.0
+    # The tags of the latest accounts, doubled, plus one if the account has evidence.
+    tags: list[int] = field(default_factory=list)
+
+    # A cluster's centroid, its row in the index, and how many steps have moved it.
+    vector: bytes = b""
+    row: int = 0
+    moves: int = 0
+    # A linked group's rare digests, oldest first, each with the session that brought it.
+    produced: dict[int, str] = field(default_factory=dict)
+    touched: dict[int, str] = field(default_factory=dict)
+    # A destination group's Artifact.
+    destination: bytes = b""
+
+    # The size and time with which it stands on the watchlist; None if it is not there.
+    listed: tuple[float, int] | None = None
+    # The pooled points when the judge was last asked.
+    asked: float = 0.0
+    # Its finding has been raised, and the ids that the finding had before merges.
+    raised: bool = False
+    aliases: list[str] = field(default_factory=list)
+    # The other groups that its latest member joined.
+    siblings: tuple[str, ...] = ()
+
+    def count(self, tag: int, suspect: bool, now_ms: int, half_life_ms: float) -> None:
+        """Count an account towards the group's size, unless it has been counted lately."""
+        if now_ms > self.time_ms:
+            # A group that began before the traffic had times has not aged.
+            elapsed = now_ms - self.time_ms if self.time_ms else 0
+            kept = 0.5 ** (elapsed / half_life_ms)
+            self.size, self.suspects, self.time_ms = self.size * kept, self.suspects * kept, now_ms
+            self.burst *= min(kept, 0.5 ** (elapsed / _BURST_MS))
+        if 2 * tag + 1 in self.tags:
+            return
+        if 2 * tag not in self.tags:
+            self.size += 1
+            self.burst += 1
+        elif not suspect:
+            return
+        self.suspects += suspect
+        self.tags.append(2 * tag + suspect)
+        del self.tags[:-_REMEMBERED_ACCOUNTS]
+
+    def admit(self, member: Member, settings: ClustererSettings) -> bool:
+        """Add or update a session, and say whether the pooled evidence may have changed."""
+        known = self.members.get(member.session)
+        if known:
+            return _update(known, member)
+        cues = set(member.cues)
+        alike = {other.account for other in self.members.values() if cues.issubset(other.cues)}
+        own = [other for other in self.members.values() if other.account == member.account]
+        # The newcomer always stays, since the next hand-off may start from it.
+        if len(own) >= _MOST_OF_ONE_ACCOUNT or len(self.members) >= _MOST_MEMBERS:
+            rivals = own if len(own) >= _MOST_OF_ONE_ACCOUNT else self.members.values()
+            del self.members[min(rivals, key=lambda other: self._worth(other, settings)).session]
+        self.members[member.session] = member
+        return member.account not in alike and len(alike) < settings.top_k
+
+    def absorb(self, other: "Group", settings: ClustererSettings) -> None:
+        for member in other.members.values():
+            member.reported = member.reported and other.raised
+            self.admit(member, settings)
+        # Clusters that merge have been receiving the same accounts.
+        shared = len({tag // 2 for tag in self.tags} & {tag // 2 for tag in other.tags})
+        new = 1 - shared / max(1, len({tag // 2 for tag in other.tags}))
+        self.size += new * other.size
+        self.suspects += new * other.suspects
+        self.burst += new * other.burst
+        self.tags = list(dict.fromkeys(other.tags + self.tags))[-_REMEMBERED_ACCOUNTS:]
+
+    def _worth(self, member: Member, settings: ClustererSettings) -> float:
+        age_ms = max(0, self.time_ms - member.time_ms) if member.time_ms else 0
+        return float(member.points * 0.5 ** (age_ms / settings.half_life_ms))
+
+    def worth(self, now_ms: int, settings: ClustererSettings) -> float:
+        """Return the points of the distinct cues, as fresh as the latest of them. Decoys cannot add up."""
+        if not self.members:
+            return 0.0
+        age_ms = max(0, now_ms - latest) if (latest := self.evidence_ms()) else 0
+        return float(strength(self.cues()) * 0.5 ** (age_ms / settings.half_life_ms))
+
+    def evidence_ms(self) -> int:
+        return max((member.time_ms for member in self.members.values() if member.cues), default=0)
+
+    def cues(self) -> tuple[Cue, ...]:
+        return distinct(cue for member in self.members.values() for cue in member.cues)
+
+    def accounts(self) -> set[str]:
+        """Return the accounts that have evidence here."""
+        return {member.account for member in self.members.values() if member.cues}
+
+    def entry(self, tenant: str, settings: ClustererSettings) -> WatchEntry:
+        latest_ms = self.evidence_ms()
+        return WatchEntry(
+            tenant=tenant,
+            id=self.id,
+            finding_id=self.finding_id,
+            kind=self.kind,
+            vector=self.vector,
+            artifacts=[Artifact.FromString(self.destination)] if self.destination else [],
+            evidence=self._evidence(settings),
+            expires_ms=latest_ms and latest_ms + int(LIFETIME * settings.half_life_ms),
+            size=self.size,
+            suspects=self.suspects,
+            usual=max(0.0, self.size - self.burst),
+            produced=self.produced,
+            touched=self.touched,
+        )
+
+    def _evidence(self, settings: ClustererSettings) -> Iterable[Evidence]:
+        """Yield the strongest accounts, each once, with the cues of all its sessions."""
+        by_account: dict[str, list[Member]] = {}
+        for member in sorted(self.members.values(), key=lambda member: -self._worth(member, settings)):
+            if member.cues:
+                by_account.setdefault(member.account, []).append(member)
+        for members in list(by_account.values())[: settings.top_k]:
+            best, cues = members[0], distinct(cue for member in members for cue in member.cues)
+            step = Occurrence.FromString(best.step)
+            yield Evidence(
+                signal_id=step.id,
+                account=best.account,
+                session=best.session,
+                agent=step.agent,
+                time_ms=best.time_ms,
+                score=best.score,
+                excerpt=step.excerpt,
+                stages=sorted({cue.stage for cue in cues}),
+                cues=wire_cues(cues),
+            )
+
+
+def _update(known: Member, later: Member) -> bool:
+    cues, before = distinct(known.cues + later.cues), known.cues
+    indicators = tuple(dict.fromkeys(known.indicators + later.indicators))[:_MOST_INDICATORS]
+    if later.score > known.score:
+        known.score, known.step, known.reported = later.score, later.step, False
+    if indicators != known.indicators:
+        known.indicators, known.reported = indicators, False
+    known.cues, known.points, known.time_ms = cues, strength(cues), max(known.time_ms, later.time_ms)
+    return cues != before

@@ -1,0 +1,137 @@
+"""Groups sessions that hand work on to one another, or that touch the same rare things."""
+
+from collections.abc import Iterable
+
+from crosstrace.clusterer.campaigns import Campaigns
+from crosstrace.clusterer.decisions import Decisions
+from crosstrace.clusterer.groups import Group
+from crosstrace.clusterer.history import MOST_COUNTED, History
+from crosstrace.clusterer.pool import Pool
+from crosstrace.clusterer.visit import Joining, Visit
+from crosstrace.runtime.cues import Cue, read_cues, strength
+from crosstrace.runtime.pooling import COMMON, HANDOFF_PHRASES, SUSPICION, GroupKind, TieKind
+from crosstrace.v1.signal_pb2 import Signal
+
+_MOST_PRODUCED = 768
+_MOST_TOUCHED = 256
+# How many groups one report can join together.
+_MOST_JOINED = 4
+# The phrases at each end of a prompt that are counted, which is where a template stands.
+_COUNTED_QUOTES = 8
+
+# A group, how the session is tied to it, and the member at the other end of that tie.
+_Link = tuple[Group, TieKind, str]
+
+
+class Links:
+    def __init__(self, pool: Pool, history: History, decisions: Decisions, campaigns: Campaigns) -> None:
+        self._pool = pool
+        self._history = history
+        self._decisions = decisions
+        self._campaigns = campaigns
+
+    def take(self, visit: Visit) -> None:
+        report, quoted, touched = visit.report, [], []
+        for signal in visit.signals:
+            # Each list is the session's so far, so the last one holds the others.
+            quoted = signal.quoted[:] or quoted
+            touched = signal.touched[:] or touched
+        cues, produced = read_cues(report.cues), report.produced[:]
+        suspect = strength(cues) >= SUSPICION
+        links = self._links(report.session, quoted, touched if cues else [], cues)
+        counted = [*produced, *quoted[:_COUNTED_QUOTES], *quoted[-_COUNTED_QUOTES:]]
+        counted += sorted(self._pool.by_digest.keys() & quoted)
+        group = None
+        if links or (suspect and report.signals):
+            group = self._join(visit, cues, links)
+            # What a session repeats from its own prompt is not its product.
+            echoed = set(quoted)
+            self._offer(group, report.session, [item for item in produced if item not in echoed], touched)
+        else:
+            for holder, _ in self._pool.holders(touched)[:_MOST_JOINED]:
+                self._pool.count(holder, visit.tag, suspect=False)
+            counted += touched
+            counted += [item.digest for signal in visit.signals for item in signal.artifacts if not item.display]
+        self._count(counted, visit, group)
+
+    def _links(self, session: str, quoted: list[int], touched: list[int], cues: tuple[Cue, ...]) -> list[_Link]:
+        pool, links = self._pool, {}
+        for digests, least, tie in ((quoted, HANDOFF_PHRASES, TieKind.HANDOFF), (touched, 1, TieKind.ARTIFACT)):
+            unexplained = set(digests)
+            for group, _ in pool.holders(digests)[:_MOST_JOINED] if digests else ():
+                shared = sorted(unexplained & (group.produced.keys() | group.touched.keys()))
+                if len(shared) >= least and group.id not in links:
+                    other = group.produced.get(shared[0]) or group.touched.get(shared[0], "")
+                    links[group.id] = (group, tie, "" if other == session else other)
+                    unexplained.difference_update(shared)
+        # A dismissal covers more of the same. It is no hiding place for a session that shows anything else.
+        dismissed = self._decisions.dismissed
+        if own := pool.groups.get(pool.by_session.get(session, "")):
+            if not dismissed(own):
+                links.setdefault(own.id, (own, TieKind.ARTIFACT, ""))
+            elif set(cues) <= set(own.cues()):
+                return [(own, TieKind.ARTIFACT, "")]
+            else:
+                links.pop(own.id, None)
+                pool.drop_members(own, {session})
+        covered = [link for link in links.values() if dismissed(link[0]) and set(cues) <= set(link[0].cues())]
+        return [link for link in links.values() if not dismissed(link[0])] or covered[:1]
+
+    def _join(self, visit: Visit, cues: tuple[Cue, ...], links: list[_Link]) -> Group:
+        pool, report = self._pool, visit.report
+        signal = max(visit.signals or report.signals, key=_weight, default=None)
+        if not links and signal:
+            links = [(pool.found(GroupKind.LINKED, signal.id), TieKind.ARTIFACT, "")]
+        group = max((link[0] for link in links), key=lambda group: (group.raised, len(group.members)))
+        before = [session for link in links for session in link[0].members]
+        for other, _, _ in links:
+            if other is not group:
+                group.produced, group.touched = other.produced | group.produced, other.touched | group.touched
+                pool.hold(group, [*other.produced, *other.touched])
+                self._campaigns.merge(group, other)
+        _, tie, other_session = links[0]
+        pool.count(group, visit.tag, suspect=bool(cues))
+        member = visit.member(signal or Signal(), cues, tie)
+        member.other_session = other_session
+        news = group.admit(member, pool.settings) or len(links) > 1
+        if signal:
+            visit.joinings.append(Joining(group, signal, tie, news))
+        pool.by_session.update(dict.fromkeys(group.members, group.id))
+        pool.forget_sessions(group, [session for session in before if session not in group.members])
+        if news:
+            pool.changed(group)
+        return group
+
+    def _offer(self, group: Group, session: str, produced: list[int], touched: list[int]) -> None:
+        """Let the session's rare digests link later sessions to its group."""
+        accounts = self._history.accounts
+        for held, digests, limit in (
+            (group.produced, produced[-_MOST_PRODUCED:], _MOST_PRODUCED),
+            (group.touched, touched if group.members[session].cues else [], _MOST_TOUCHED),
+        ):
+            new = [digest for digest in digests if digest not in held and accounts(digest) < COMMON]
+            held.update(dict.fromkeys(new, session))
+            self._pool.hold(group, new)
+            if len(held) > limit:
+                self._pool.release(group, list(held)[:-limit])
+            if new:
+                self._pool.changed(group)
+
+    def _count(self, digests: Iterable[int], visit: Visit, own: Group | None) -> None:
+        """Count the account for each digest, and stop linking by those that turn out to be common."""
+        pool, unique = self._pool, dict.fromkeys(digests)
+        held = pool.by_digest.keys() & unique
+        for digest in held if own else ():
+            # Use within one group does not make a thing common.
+            if pool.by_digest[digest] == (own and own.id,) and self._history.accounts(digest):
+                del unique[digest]
+        self._history.note(unique, visit.tag)
+        for digest in sorted(held):
+            if self._history.accounts(digest) >= MOST_COUNTED:
+                for name in sorted(pool.by_digest[digest]):
+                    pool.release(pool.groups[name], [digest])
+                    pool.changed(pool.groups[name])
+
+
+def _weight(signal: Signal) -> tuple[float, int]:
+    return signal.misuse_score, len(signal.cues)

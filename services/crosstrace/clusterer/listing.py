@@ -1,0 +1,64 @@
+"""Keeps the watchlist in step with the groups."""
+
+from crosstrace.clusterer.decisions import Decisions
+from crosstrace.clusterer.groups import Group
+from crosstrace.clusterer.pool import Pool
+from crosstrace.runtime.handler import Record, Topic
+from crosstrace.runtime.pooling import GroupKind
+
+# Making room takes a pass over all entries, so this share of them goes at once.
+_EVICTED_SHARE = 0.05
+
+
+class Listing:
+    def __init__(self, pool: Pool, decisions: Decisions) -> None:
+        self._pool = pool
+        self._decisions = decisions
+        self._listed: set[str] = set()
+
+    def index(self) -> None:
+        self._listed = {group.id for group in self._pool.groups.values() if group.listed}
+
+    def entries(self) -> list[Record]:
+        """Return the whole watchlist."""
+        listed = [self._record(self._pool.groups[name]) for name in sorted(self._listed)]
+        return self._decisions.entries() + listed
+
+    def updates(self) -> list[Record]:
+        """Return the records for the groups that have changed."""
+        pool, changed = self._pool, {}
+        for name, group in pool.stale.items():
+            if name in pool.groups and self._belongs(group):
+                self._listed.add(name)
+                group.listed = group.size, pool.now_ms
+                changed[name] = group
+            elif name in self._listed:
+                changed[name] = self._unlist(group)
+        pool.stale.clear()
+        room = pool.settings.max_watchlist - self._decisions.confirmations
+        if len(self._listed) > room:
+            weakest = sorted((pool.groups[name] for name in self._listed), key=pool.rank)
+            for group in weakest[: len(weakest) - room + int(room * _EVICTED_SHARE)]:
+                changed[group.id] = self._unlist(group)
+                pool.table.put(group.id, group)
+        return [self._record(group) for group in changed.values()]
+
+    def _belongs(self, group: Group) -> bool:
+        """One session is enough where the tie is tight, since the next piece of an attack must find it."""
+        if not group.members or self._decisions.dismissed(group):
+            return False
+        if group.kind == GroupKind.SIMILAR:
+            return len(group.accounts()) >= self._pool.settings.min_accounts
+        return bool(group.destination or group.produced or group.touched)
+
+    def _unlist(self, group: Group) -> Group:
+        self._listed.remove(group.id)
+        group.listed = None
+        return group
+
+    def _record(self, group: Group) -> Record:
+        pool, entry = self._pool, None
+        if group.listed:
+            entry = group.entry(pool.tenant, pool.settings)
+            entry.embedder = pool.head.embedder if group.vector else ""
+        return Record(Topic.WATCHLIST, f"{pool.tenant}/{group.id}", entry)
