@@ -172,7 +172,9 @@ class Campaigns:
             if step.decision == DECISION_BLOCK:
                 finding.severity = SEVERITY_HIGH
             indicators |= dict.fromkeys(member.indicators)
-            tie = finding.ties.add(session=member.session, other_session=member.other_session, kind=member.tie)
+            tie = finding.ties.add(
+                session=member.session, other_session=member.other_session, kind=member.tie
+            )
             tie.weight = member.score
             if group.destination:
                 destination = Artifact.FromString(group.destination)

@@ -72,7 +72,9 @@ class Decisions:
         ]
         finding_id = groups[0].finding_id if groups else feedback.finding_id
         # A merge hands on a confirmation, so a later decision must replace those under the old ids too.
-        names = sorted({finding_id, feedback.finding_id, *(name for group in groups for name in group.aliases)})
+        names = sorted(
+            {finding_id, feedback.finding_id, *(name for group in groups for name in group.aliases)}
+        )
         earlier = {name: self.table.rows[name] for name in names if name in self.table.rows}
         if any(decision.made_ms > feedback.time_ms for decision in earlier.values()):
             return []
@@ -130,7 +132,9 @@ class Decisions:
     def index(self) -> None:
         rows = self.table.rows
         self._cleared = {digest for decision in rows.values() for digest in decision.cleared}
-        newest = sorted((name for name in rows if rows[name].entry), key=lambda name: (-rows[name].made_ms, name))
+        newest = sorted(
+            (name for name in rows if rows[name].entry), key=lambda name: (-rows[name].made_ms, name)
+        )
         self._confirmed = newest[: self._pool.settings.max_watchlist]
 
     def _record(self, finding_id: str) -> Record:
@@ -145,7 +149,9 @@ class Decisions:
         self.tombstones.put(key, max(until_ms, self.tombstones.rows.get(key, 0)))
         for group in pool.in_order():
             members = group.members.values()
-            if gone := {item.session for item in members if item.account == account and item.time_ms <= until_ms}:
+            if gone := {
+                item.session for item in members if item.account == account and item.time_ms <= until_ms
+            }:
                 pool.drop_members(group, gone)
             # A centroid that only this account has shaped is the vector of its own text.
             if group.vector and not group.members and {other // 2 for other in group.tags} == {tag}:

@@ -86,4 +86,7 @@ class History:
             self._newest = number
             self._stored.add(number)
             for digest, tag in zip(chunk[::2], chunk[1::2], strict=True):
-                self._uses[digest] = (*self._uses.get(digest, ())[1 - MOST_COUNTED :], number << _TAG_BITS | tag)
+                self._uses[digest] = (
+                    *self._uses.get(digest, ())[1 - MOST_COUNTED :],
+                    number << _TAG_BITS | tag,
+                )

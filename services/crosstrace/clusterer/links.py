@@ -51,12 +51,19 @@ class Links:
             for holder, _ in self._pool.holders(touched)[:_MOST_JOINED]:
                 self._pool.count(holder, visit.tag, suspect=False)
             counted += touched
-            counted += [item.digest for signal in visit.signals for item in signal.artifacts if not item.display]
+            counted += [
+                item.digest for signal in visit.signals for item in signal.artifacts if not item.display
+            ]
         self._count(counted, visit, group)
 
-    def _links(self, session: str, quoted: list[int], touched: list[int], cues: tuple[Cue, ...]) -> list[_Link]:
+    def _links(
+        self, session: str, quoted: list[int], touched: list[int], cues: tuple[Cue, ...]
+    ) -> list[_Link]:
         pool, links = self._pool, {}
-        for digests, least, tie in ((quoted, HANDOFF_PHRASES, TieKind.HANDOFF), (touched, 1, TieKind.ARTIFACT)):
+        for digests, least, tie in (
+            (quoted, HANDOFF_PHRASES, TieKind.HANDOFF),
+            (touched, 1, TieKind.ARTIFACT),
+        ):
             unexplained = set(digests)
             for group, _ in pool.holders(digests)[:_MOST_JOINED] if digests else ():
                 shared = sorted(unexplained & (group.produced.keys() | group.touched.keys()))

@@ -104,8 +104,12 @@ class Pool:
 
     def holders(self, digests: Iterable[int]) -> list[tuple[Group, int]]:
         """Return the groups that hold any of the digests, and how many. Those with most come first."""
-        hits = Counter(holder for digest in self.by_digest.keys() & digests for holder in self.by_digest[digest])
-        return [(self.groups[name], hits[name]) for name in sorted(hits, key=lambda name: (-hits[name], name))]
+        hits = Counter(
+            holder for digest in self.by_digest.keys() & digests for holder in self.by_digest[digest]
+        )
+        return [
+            (self.groups[name], hits[name]) for name in sorted(hits, key=lambda name: (-hits[name], name))
+        ]
 
     def forget_sessions(self, group: Group, sessions: Iterable[str]) -> None:
         for session in sessions:

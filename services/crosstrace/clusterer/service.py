@@ -30,7 +30,7 @@ class Clusterer(Handler):
         return outputs
 
     def tick(self, now_ms: int) -> list[Record]:
-        """Publish the whole watchlist once after a restore, for scorers that have no topic to read it from."""
+        """Publish the whole watchlist once after a restore, for scorers with no topic to read it from."""
         restored, self._restored = self._restored, []
         return [record for tenant in restored for record in tenant.listing.entries()]
 

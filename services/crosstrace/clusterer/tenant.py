@@ -37,7 +37,7 @@ _HEAD = TypeAdapter(Head)
 class Tenant:
     def __init__(self, name: str, settings: Settings) -> None:
         self._pool = pool = Pool(name, settings.clusterer)
-        pool.head.configured = ""
+        pool.head.configured = settings.embedder.name
         self._head = Table(name, "head", _HEAD)
         self._seen = SeenIds(name)
         self._history = history = History(name, settings.clusterer.history_digests)
@@ -147,5 +147,5 @@ class Tenant:
         if head["configured"] != pool.head.configured:
             raise IncompatibleState(
                 f"the clusters of tenant {pool.tenant} were made with the embedder {head['configured']}, and "
-                f"the settings name {pool.head.configured}; go back to that embedder, or start with empty state"
+                f"the settings name {pool.head.configured}; set it back, or start with empty state"
             )

@@ -38,14 +38,16 @@ class EvidenceJudge:
             ruling.explanation = "No other account has evidence, so the step's own score stands."
             return ruling
         step = (escalation.signal, escalation.account, escalation.time_ms)
-        assessed = [
-            (assess(*step, group, group.tie, self._settings), group)
-            for group in escalation.groups
-        ]
+        assessed = [(assess(*step, group, group.tie, self._settings), group) for group in escalation.groups]
         best, group = max(assessed, key=lambda pair: pair[0].score)
         ruling.score, ruling.watch_id, ruling.finding_id = best.score, group.id, group.finding_id
         ruling.explanation = _explain(best, group)
-        if highest_score(escalation.signal, escalation.account, group, group.tie, self._settings.min_accounts) == FLAG_ONLY:
+        if (
+            highest_score(
+                escalation.signal, escalation.account, group, group.tie, self._settings.min_accounts
+            )
+            == FLAG_ONLY
+        ):
             ruling.explanation += " A block would need more accounts, or suspicion in this session itself."
         ruling.techniques.extend(techniques_of(best.cues))
         return ruling

@@ -10,7 +10,18 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import sqrt
 
-from crosstrace.runtime.cues import (FLAG_ONLY, INJECTION, Cue, bounded, diminishing, points_of, read_cues, score_of, staged_points, strength)
+from crosstrace.runtime.cues import (
+    FLAG_ONLY,
+    INJECTION,
+    Cue,
+    bounded,
+    diminishing,
+    points_of,
+    read_cues,
+    score_of,
+    staged_points,
+    strength,
+)
 from crosstrace.runtime.settings.clusterer import ClustererSettings
 from crosstrace.v1.signal_pb2 import ORIGIN_SYSTEM, ORIGIN_UNTRUSTED, ORIGIN_USER, Artifact, Signal
 from crosstrace.v1.watch_pb2 import WatchEntry

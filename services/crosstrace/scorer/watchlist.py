@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from crosstrace.runtime.pooling import HANDOFF_PHRASES, GroupKind, TieKind, as_question, assess, injected_destinations
+from crosstrace.runtime.pooling import (
+    HANDOFF_PHRASES,
+    GroupKind,
+    TieKind,
+    as_question,
+    assess,
+    injected_destinations,
+)
 from crosstrace.runtime.settings import Settings
 from crosstrace.scorer.policy import AgentPolicy
 from crosstrace.v1.signal_pb2 import Report, Signal
@@ -126,7 +133,9 @@ class Watchlist:
             score = assess(signal, report.account, time_ms, entry, tie, self._settings).score
             if score >= max(_WORTH_ASKING, signal.local_score + _LEAST_GAIN * (1 - signal.local_score)):
                 worthwhile.append((-score, entry_id, tie))
-        return [as_question(listing.entries[name], tie) for _, name, tie in sorted(worthwhile)[:_MOST_MATCHES]]
+        return [
+            as_question(listing.entries[name], tie) for _, name, tie in sorted(worthwhile)[:_MOST_MATCHES]
+        ]
 
     def _matches(
         self, listing: _TenantList, report: Report, signal: Signal, policy: AgentPolicy
@@ -135,7 +144,9 @@ class Watchlist:
         matches = dict(listing.listed(signal, policy))
         if signal.cues:
             if vectors := listing.vectors.get((report.embedder, len(signal.vector))):
-                matches |= dict.fromkeys(vectors.near(signal.vector, self._settings.similarity), TieKind.SIMILAR)
+                matches |= dict.fromkeys(
+                    vectors.near(signal.vector, self._settings.similarity), TieKind.SIMILAR
+                )
             matches |= dict.fromkeys(listing.linked(signal.touched), TieKind.ARTIFACT)
         if signal.quoted:
             matches |= dict.fromkeys(listing.linked(signal.quoted, HANDOFF_PHRASES), TieKind.HANDOFF)

@@ -61,7 +61,9 @@ class Misuse:
         if not new:
             return self
         cues = sorted({*self.cues, *(sign.cue for sign in new)}, key=lambda cue: (-cue.weight, cue.name))
-        return Misuse(tuple(cues[:_MOST_CUES]), self.steps + any(sign.block.kind is Kind.CALL for sign in new))
+        return Misuse(
+            tuple(cues[:_MOST_CUES]), self.steps + any(sign.block.kind is Kind.CALL for sign in new)
+        )
 
     def score(self) -> float:
         score = score_of(strength(self.cues))

@@ -1,7 +1,8 @@
 """Follows one session for the clusterer: its cues, what can link it to others, and its vectors."""
 
-from crosstrace.runtime.cues import INJECTION, Cue, wire_cues
+from crosstrace.runtime.cues import INJECTION, Cue, points_of, wire_cues
 from crosstrace.runtime.handler import Unavailable
+from crosstrace.runtime.pooling import SUSPICION
 from crosstrace.runtime.settings import Settings
 from crosstrace.scorer.artifacts import DESTINATION_KINDS
 from crosstrace.scorer.embedding import Embedder
@@ -14,7 +15,7 @@ from crosstrace.trace.masking import excerpt, readable_destination
 from crosstrace.trace.model import Block, Kind
 from crosstrace.trace.steps import Step
 from crosstrace.trace.values import leaves
-from crosstrace.v1.signal_pb2 import Report, Signal
+from crosstrace.v1.signal_pb2 import ORIGIN_UNSPECIFIED, ORIGIN_USER, Report, Signal
 
 EMBEDDER_UNAVAILABLE = "embedder_unavailable"
 # From this flow score on, a call is evidence of an injection.
@@ -43,6 +44,7 @@ class PopulationTracker:
         self._of_call: list[Sign] = []
         self._quoted: list[int] = []
         self._touched: list[int] = []
+        self._supplied: set[int] = set()
 
     def read(self, block: Block, position: int, report: Report) -> None:
         if block.kind is Kind.CALL:
@@ -57,7 +59,9 @@ class PopulationTracker:
         if block.kind is Kind.USER:
             text = ends(block.text, _PROMPT_ENDS)
             self._quoted = _latest(self._quoted, self._digests(phrases(text)), _MOST_QUOTED)
-            self._touched = _latest(self._touched, self._artifacts(text), _MOST_TOUCHED)
+            named = self._artifacts(text)
+            self._supplied.update(named)
+            self._touched = _latest(self._touched, named, _MOST_TOUCHED)
         elif block.kind is Kind.RESULT or (block.kind is Kind.REPLY and self._misuse.cues):
             report.produced.extend(self._fingerprints(block.text))
 
@@ -124,8 +128,13 @@ class PopulationTracker:
         """Return the digests of a suspect call's artifacts, and leave its addresses readable."""
         found = linkable(ends(arguments, _PROMPT_ENDS), self._policy)[:_MOST_TOUCHED]
         by_digest = {self._key.digest(item.kind, item.value): item for item in found}
-        for artifact in signal.artifacts:
-            if (item := by_digest.get(artifact.digest)) and item.kind in DESTINATION_KINDS:
+        known = {artifact.digest: artifact for artifact in signal.artifacts}
+        for digest, item in by_digest.items() if points_of(signal.misuse_score) >= SUSPICION else ():
+            if item.kind in DESTINATION_KINDS:
+                origin = ORIGIN_USER if digest in self._supplied else ORIGIN_UNSPECIFIED
+                artifact = known.get(digest) or signal.artifacts.add(
+                    kind=item.kind, digest=digest, origin=origin
+                )
                 artifact.display = artifact.display or readable_destination(item.value)
         return list(by_digest)
 
