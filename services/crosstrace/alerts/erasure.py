@@ -5,7 +5,9 @@ from sqlite3 import Connection
 
 from crosstrace.alerts.database import scalar
 from crosstrace.trace.ids import TenantKey
-from crosstrace.v1.finding_pb2 import Finding
+from crosstrace.v1.finding_pb2 import FINDING_KIND_FLOW, Finding
+
+_NAME = re.compile(r"[\w-]+(?:[.:/|][\w-]+)*")
 
 
 class Tombstones:
@@ -38,6 +40,10 @@ class Tombstones:
             ends = filter(None, (tie.session, tie.other_session))
             if all(self._until(db, tenant, "session", session) < 0 for session in ends):
                 kept.ties.append(tie)
+        if update.kind != FINDING_KIND_FLOW:
+            # A campaign's wording can name an account whose steps came in an earlier update.
+            names = set(_NAME.findall(f"{update.title} {update.description}"))
+            erased |= {name for name in names if self._until(db, tenant, "account", name) >= 0}
         for account in sorted(erased):
             mention = re.compile(rf"(?<![\w-]){re.escape(account)}(?![\w-])")
             kept.title = mention.sub("[erased]", kept.title)

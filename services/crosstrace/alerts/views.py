@@ -63,7 +63,7 @@ def finding_view(db: Connection, entry: Entry, offset: int = 0, limit: int | Non
         "allowed_before_stop": sum(early),
         "sessions": [_member_json(db, entry, member, is_early) for member, is_early in chosen],
         "indicators": list(map(_indicator_json, entries.indicators_of(db, entry, limit or -1))),
-        "ties": _ties(db, entry, [member.session for member, _ in chosen]),
+        "ties": _ties(db, entry, [member.session for member, _ in chosen], _MAX_TIES if limit else -1),
         "events": _events(db, entry),
         "decision": feedback_json(decision) if decision and decision.action != ACTION_REOPEN else None,
         "history": _history(db, entry),
@@ -108,7 +108,7 @@ def _indicator_json(indicator: Artifact) -> dict[str, Any]:
     }
 
 
-def _ties(db: Connection, entry: Entry, sessions: Sequence[str]) -> list[dict[str, Any]]:
+def _ties(db: Connection, entry: Entry, sessions: Sequence[str], limit: int) -> list[dict[str, Any]]:
     query = """SELECT body FROM ties WHERE finding = ? AND session IN (SELECT value FROM json_each(?))
                ORDER BY rowid LIMIT ?"""
     return [
@@ -120,7 +120,7 @@ def _ties(db: Connection, entry: Entry, sessions: Sequence[str]) -> list[dict[st
             "detail": tie.detail,
             "weight": round(tie.weight, 6),
         }
-        for tie in map(Tie.FromString, column(db, query, entry.pk, json.dumps(sessions), _MAX_TIES))
+        for tie in map(Tie.FromString, column(db, query, entry.pk, json.dumps(sessions), limit))
     ]
 
 

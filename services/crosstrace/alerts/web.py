@@ -7,6 +7,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
 
 from crosstrace.alerts import api, assets
 from crosstrace.alerts.access import Access, Problem
@@ -42,6 +43,10 @@ class _GuardedRoute(APIRoute):
             except RequestValidationError as invalid:
                 causes = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in invalid.errors()]
                 response = _refuse(Problem(400, "unreadable", "; ".join(causes[:5])))
+            except HTTPException as unparsed:
+                response = _refuse(
+                    Problem(unparsed.status_code, "unreadable", "the body is not readable JSON")
+                )
             except Problem as problem:
                 response = _refuse(problem)
             response.headers.update(_HEADERS)

@@ -39,7 +39,7 @@ function outcomeLegend(sessions, ...more) {
   return html("div.legend", outcomes.reverse().map((outcome) => outcomeBadge(outcome)), more);
 }
 
-const MASKS = /(\[(?:private key|secrets?|email|iban|card|national id|phone|encoded|erased|[a-z]+ data)\])/;
+const MASKS = /(\[(?:private key|secret|email|iban|card|national id|phone|encoded|erased|credentials|personal records|(?:private|regulated) data)\])/;
 
 /** Agent text, with what masking hid and the suspect destination picked out. */
 function evidence(text, destination) {

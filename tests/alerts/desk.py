@@ -1,0 +1,121 @@
+"""An alerts service with its API, fed by hand, and a receiver for its sinks."""
+
+import json
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+
+from crosstrace.alerts import entries, outbox
+from crosstrace.alerts.service import Alerts
+from crosstrace.alerts.web import install_console
+from crosstrace.runtime.handler import Unavailable
+from crosstrace.runtime.keys import KeyRing
+from crosstrace.runtime.settings import Settings
+from tests.support.findings import START_MS, assert_valid_ocsf, updates
+
+
+class Topics:
+    """A publisher that keeps what it is given."""
+
+    def __init__(self):
+        self.records = []
+        self.down = False
+
+    async def publish(self, records):
+        if self.down:
+            raise Unavailable("the broker is down")
+        self.records += records
+
+
+class Desk:
+    def __init__(self, folder, keys_file=None, **alerts):
+        self.folder = folder
+        settings = Settings(alerts={"stdout": False} | alerts, auth={"keys_file": keys_file})
+        self.alerts, self.topics, self.app = Alerts(settings, folder), Topics(), FastAPI()
+        install_console(self.app, self.alerts, self.topics, KeyRing(settings.auth))
+        self.http = TestClient(self.app, base_url="http://localhost")
+
+    def add(self, *findings, now_ms=START_MS):
+        self.alerts.handle(updates(*findings), now_ms)
+
+    def get(self, path, **query):
+        response = self.http.get(f"/v1/{path}", params=query)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def ids(self, **query):
+        return [row["id"] for row in self.get("findings", **query)["findings"]]
+
+    def triage(self, finding_id, action, note=""):
+        return self.http.post(f"/v1/findings/{finding_id}/triage", json={"action": action, "note": note})
+
+    def erase(self, account):
+        return self.http.post("/v1/erasures", json={"account": account}).json()
+
+    def status(self, finding_id):
+        return self.get(f"findings/{finding_id}")["status"]
+
+    def whole(self, finding_id):
+        with self.alerts.database.read() as db:
+            return entries.whole(db, entries.find(db, "default", finding_id))
+
+    def events(self, tenant="default"):
+        with self.alerts.database.read() as db:
+            events = [json.loads(event.body) for event in outbox.since(db, tenant, 0, 10_000)]
+        for event in events:
+            assert_valid_ocsf(event)
+        return events
+
+    def story(self):
+        return [(e["finding_info"]["uid"], e["activity_name"], e["status_detail"]) for e in self.events()]
+
+
+@dataclass
+class Received:
+    path: str
+    headers: dict
+    body: bytes
+
+
+class _Receiver(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["content-length"]))
+        request = Received(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+        status = self.server.answer(request)
+        (self.server.taken if status == 200 else self.server.refused).append(request)
+        self.send_response(status)
+        self.send_header("location", "/elsewhere")
+        self.send_header("content-length", "0")
+        self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def receiver(*, listening=True, tls=None):
+    """Set `answer` to choose each status. Until `listen()`, the port is held and refuses connections."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Receiver, bind_and_activate=False) as server:
+        server.server_bind()
+        server.taken, server.refused, server.answer = [], [], lambda request: 200
+        server.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        thread = threading.Thread(target=server.serve_forever, args=(0.02,))
+
+        def listen():
+            server.server_activate()
+            if tls:
+                server.socket = tls.wrap_socket(server.socket, server_side=True)
+            thread.start()
+
+        server.listen = listen
+        if listening:
+            listen()
+        try:
+            yield server
+        finally:
+            if thread.is_alive():
+                server.shutdown()
