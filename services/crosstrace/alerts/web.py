@@ -19,7 +19,8 @@ from crosstrace.runtime.keys import KeyRing
 MAX_BODY_BYTES = 64 * 1024
 _HEADERS = {
     "Content-Security-Policy": (
-        f"{assets.BASE_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+        f"{assets.BASE_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        "frame-ancestors 'none'"
     ),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -69,7 +70,7 @@ def _refuse(problem: Problem) -> Response:
 
 
 def _add_pages(router: APIRouter) -> None:
-    """These hold no data, so they need no key. Their addresses are relative, for proxies that add a prefix."""
+    """These hold no data, so they need no key. Addresses are relative, for proxies that add a prefix."""
 
     @router.get("/", include_in_schema=False)
     async def page() -> Response:

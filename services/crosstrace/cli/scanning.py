@@ -9,6 +9,7 @@ from typing import Any
 
 from crosstrace.alerts.fold import FindingCollector
 from crosstrace.alerts.ocsf import to_ocsf
+from crosstrace.alerts.report import Report
 from crosstrace.cli.comparison import Comparison
 from crosstrace.cli.inputs import Inputs
 from crosstrace.cli.outputs import json_lines
@@ -17,6 +18,7 @@ from crosstrace.embedded.pipeline import Pipeline
 from crosstrace.embedded.replay import Judged, replay
 from crosstrace.runtime.seen import SeenIds
 from crosstrace.runtime.settings import Settings
+from crosstrace.stats.counter import TrafficCounter
 from crosstrace.trace.ids import stable_id
 from crosstrace.trace.verdicts import verdict_json, verdict_of
 from crosstrace.v1.finding_pb2 import Finding, Severity
@@ -26,7 +28,8 @@ from crosstrace.v1.signal_pb2 import DECISION_BLOCK, DECISION_FLAG
 def scan(args: argparse.Namespace, settings: Settings) -> int:
     inputs, collector, comparison = Inputs(args.files), FindingCollector(), Comparison()
     inputs.check_outputs(args.verdicts, args.findings, args.report)
-    pipeline = Pipeline(settings, [collector])
+    report = Report()
+    pipeline = Pipeline(settings, [collector, *([TrafficCounter(settings), report] if args.report else [])])
     if args.compare:
         old = Pipeline(settings.override("scorer", policy=args.compare), attribute=False)
         for_new, for_old = tee(inputs.entries())
@@ -41,6 +44,8 @@ def scan(args: argparse.Namespace, settings: Settings) -> int:
         findings = list(collector.findings())
         for finding in findings if write_finding else ():
             write_finding(to_ocsf(finding))
+    if args.report:
+        report.write(args.report, findings, args.files, inputs.problems)
 
     screen = sys.stderr if "-" in (args.verdicts, args.findings) else sys.stdout
     lines = comparison.lines() if args.compare else summary_lines(totals, findings, inputs.problems)

@@ -24,7 +24,7 @@ function present(...children) {
 
 /** Old data stays on the page, but never passes for current. */
 function showTrouble(error) {
-  const wording = error ? `This page may be out of date: ${error.message}. Trying again.` : "";
+  const wording = error ? `This page may be out of date: ${error.message}. Trying again.` : source.caveat || "";
   const banner = document.getElementById("trouble");
   state.stale = Boolean(error);
   if (banner.textContent !== wording) fill(banner, wording);

@@ -52,7 +52,8 @@ function reportSource(report) {
   const finding = (id) => found(tenant().findings.find((each) => each.id === id || each.merged_ids.includes(id)), "finding");
   return {
     live: false,
-    files: report.sources,
+    files: report.files,
+    caveat: report.unreadable > 0 && `This report is incomplete: ${counted(report.unreadable, "part")} of the input could not be read.`,
     viewer: async () => ({ tenant: tenant().name, tenants: report.tenants.map(({ name }) => name) }),
     queue: async (query) => queueOf(tenant().findings, query),
     facets: async () => tenant().facets,
