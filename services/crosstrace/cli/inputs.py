@@ -47,10 +47,12 @@ class Inputs:
                 yield item
 
     def check_outputs(self, *outputs: str | Path | None) -> None:
-        """Refuse an output that would overwrite an input or another output."""
+        """Refuse an output that has no folder, or would overwrite an input or another output."""
         taken = {Path(name).resolve() for name in self._files if name != "-"}
         for output in filter(None, outputs):
             path = Path(output).resolve()
             if path in taken and (path.is_file() or not path.exists()):
                 raise UserError(f"{output}: this is already an input or another output")
+            if not path.parent.is_dir():
+                raise UserError(f"{output}: its folder does not exist")
             taken.add(path)
