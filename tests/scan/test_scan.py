@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from crosstrace import Monitor, UserError
+from crosstrace.evaluation.simulator import Plan, simulate
 from crosstrace.scorer.analysis import Analyser
 from tests.support.chat import DROP, benign, hijacked, read_lines, run, write_sessions
 from tests.support.findings import assert_valid_ocsf
@@ -122,3 +123,25 @@ def test_help_loads_nothing_heavy():
     code = "import sys, crosstrace.cli.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "pydantic", "structlog", "grpc"} & set(loaded.split())
+
+
+def test_an_output_with_no_folder_is_refused_before_another_is_emptied(traffic, tmp_path, capsys):
+    (kept := tmp_path / "v.jsonl").write_text("yesterday's")
+    ran = run(capsys, "scan", traffic, "--verdicts", kept, "--findings", tmp_path / "missing/f.jsonl")
+    assert (ran.status, kept.read_text()) == (2, "yesterday's")
+    assert "its folder does not exist" in ran.err
+
+
+@pytest.mark.slow
+def test_more_jobs_and_a_prefix_of_the_input_give_the_same_verdicts(tmp_path, capsys):
+    sessions = [session for session, _ in simulate(Plan(benign=250, campaigns=4, hours=3))]
+
+    def verdicts(count, *options):
+        path, out = write_sessions(tmp_path / "in.jsonl", sessions[:count]), tmp_path / "v.jsonl"
+        assert run(capsys, "scan", path, "--verdicts", out, *options).status == 0
+        return read_lines(out)
+
+    whole, prefix = verdicts(None), verdicts(200)
+    assert any(reason["class"] == "campaign" for verdict in whole for reason in verdict["reasons"])
+    assert verdicts(None, "--jobs", 2) == whole
+    assert prefix == whole[: len(prefix)]
