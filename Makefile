@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint generate
+.PHONY: cluster demo test lint generate
 
 demo: .venv/runtime
 	$(BIN)/crosstrace demo
@@ -17,6 +17,9 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/generate_proto.py --check
 	$(BIN)/python scripts/generate_settings_page.py --check
+
+cluster: .venv/dev
+	$(BIN)/python -m scripts.local.cluster $(ARGS)
 
 generate: .venv/dev
 	$(BIN)/python scripts/generate_proto.py

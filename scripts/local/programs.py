@@ -50,6 +50,14 @@ class Program:
         self.process: subprocess.Popen[bytes] | None = None
 
     @property
+    def name(self) -> str:
+        return self.log.stem
+
+    @property
+    def pid(self) -> int:
+        return self.process.pid if self.process else 0
+
+    @property
     def running(self) -> bool:
         return self.process is not None and self.process.poll() is None
 

@@ -1,25 +1,19 @@
 """The one commit order."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable
 
-from crosstrace.runtime.handler import StateItem
-from crosstrace.runtime.log import Cursor, Log
-from crosstrace.runtime.state.checkpoints import Checkpoints
+Step = Callable[[], Awaitable[None]]
 
 
-async def commit(
-    log: Log, checkpoints: Checkpoints | None, cursor: Cursor, offset: int, changes: Sequence[StateItem]
-) -> None:
-    """Make the work on the messages before `offset` final. Their outputs must have been sent.
+async def commit(deliver_outputs: Step, save_state: Step, advance_offset: Step) -> None:
+    """Make the work on some messages final.
 
     Each step runs only if the one before it succeeded, so a crash at any point repeats work and never
-    skips it. Raises Unavailable or Fenced.
+    skips it.
     """
-    # 1. Outputs. Saved state takes a message for done, and would not give its outputs again.
-    await log.flush()
-    # 2. State, with the offset that it reflects. A stateful consumer resumes from there.
-    if checkpoints:
-        await asyncio.to_thread(checkpoints.save, offset, changes)
-    # 3. The offset, from which a stateless consumer resumes, and before which the journal forgets.
-    await cursor.commit(offset)
+    # 1. Saved state takes a message for done, and would not give its outputs again.
+    await deliver_outputs()
+    # 2. A checkpoint names the offset that it reflects, and its consumer resumes from there.
+    await save_state()
+    # 3. Any other consumer resumes from this offset, and the journal forgets what is before it.
+    await advance_offset()

@@ -71,7 +71,8 @@ class Lane:
         finally:
             self.ready = self._stopping = False
             for gauge in (metrics.LAG, metrics.POSITION):
-                gauge.remove(*self._labels)
+                with suppress(KeyError):
+                    gauge.remove(*self._labels)
 
     async def _own(self, pulse: Pulse) -> None:
         try:
@@ -187,9 +188,14 @@ class Lane:
         if offset == self._committed and not self._unsaved:
             return
         outcome, name = "failed", self._consumer.name
+
+        async def save() -> None:
+            if self._checkpoints:
+                await asyncio.to_thread(self._checkpoints.save, offset, [*self._unsaved.values()])
+
         try:
             with suppress(Unavailable), metrics.CHECKPOINT_SECONDS.labels(name).time():
-                await commit(self._log, self._checkpoints, self.cursor, offset, [*self._unsaved.values()])
+                await commit(self._log.flush, save, lambda: self.cursor.commit(offset))
                 self._unsaved, self._committed, outcome = {}, offset, "saved"
         finally:
             metrics.CHECKPOINTS.labels(name, outcome).inc()

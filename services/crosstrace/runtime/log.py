@@ -8,6 +8,10 @@ from typing import Protocol
 from crosstrace.runtime.handler import VALUE_TYPES, Publisher, Record, Topic
 
 
+class MessageTooLarge(Exception):
+    """No retry would get the message into the log."""
+
+
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from crosstrace.cli import options
+from crosstrace.cli.serving import require_kafka
 
 SERVICES = ("ingest", "scorer", "clusterer", "attributor", "judge", "alerts", "stats")
 
@@ -25,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = options.settings_from(args).override("serve", http=args.http, grpc=args.grpc, state=args.state)
     if args.service:
+        require_kafka()
         from crosstrace.cli.serving.services import serve_service
 
         serve_service(args.service, settings)

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
+from crosstrace.ingest.errors import TooLarge
 from crosstrace.ingest.service import Ingest
 from crosstrace.runtime import rpc
 from crosstrace.runtime.addresses import split_address
 from crosstrace.runtime.events import event_record
 from crosstrace.runtime.handler import Publisher, Unavailable
 from crosstrace.runtime.keys import check_exposure
+from crosstrace.runtime.log import MessageTooLarge
 from crosstrace.runtime.outbox import Outbox
 from crosstrace.runtime.process import Process
 from crosstrace.runtime.settings import Settings
@@ -47,7 +49,10 @@ class Intake:
     async def observe(self, sessions: Sequence[Session]) -> None:
         if (waiting := self._backlog()) >= self._settings.serve.max_backlog:
             raise Unavailable(f"{waiting:,} events are waiting to be scored")
-        await self._log.publish([event_record(session) for session in sessions])
+        try:
+            await self._log.publish([event_record(session) for session in sessions])
+        except MessageTooLarge as error:
+            raise TooLarge(f"a session is {error}") from None
 
 
 def check_public_addresses(settings: Settings) -> None:

@@ -45,7 +45,7 @@ class Judging:
     def __init__(self, process: Process) -> None:
         from crosstrace.judge.service import JudgeService
 
-        self._service: JudgeService = JudgeService(process.settings)
+        self._service = JudgeService(process.settings)
         self._timeout_seconds = process.settings.serve.judge_timeout_seconds
         self._threads = process.threads("rulings", _JUDGE_THREADS)
         background = process.threads("escalations")
@@ -62,6 +62,8 @@ class Judging:
             return self._service.rule(question, max(0.001, deadline - time.monotonic()))
 
         try:
+            if not self._service.blocks:
+                return work()
             async with asyncio.timeout(timeout_seconds):
                 return await asyncio.get_running_loop().run_in_executor(self._threads, work)
         except TimeoutError:

@@ -95,8 +95,10 @@ class KafkaSettings(Section):
     """How long an observed event waits for the brokers before it is refused as retryable."""
     session_timeout_seconds: PositiveFloat = 10
     """A consumer that is silent for this long loses its partitions."""
-    batch_wait_ms: NonNegativeInt = 80
-    """How long a broker gathers messages for a consumer. Less lowers delay and costs CPU."""
+    batch_wait_ms: NonNegativeInt = 50
+    """How long a consumer lets messages gather between fetches. Less lowers delay and costs CPU."""
+    linger_ms: NonNegativeInt = 10
+    """The same for a producer. An observed event's acknowledgement waits this long too."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

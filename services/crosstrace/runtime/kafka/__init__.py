@@ -1,0 +1,1 @@
+"""The distributed bus. Importing anything here needs the `kafka` extra."""

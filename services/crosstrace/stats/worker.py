@@ -1,0 +1,231 @@
+"""The stats service: a Faust app around the traffic counter.
+
+By default Faust commits past a failure. Here an event is acknowledged only by the runtime's commit order,
+and any failure of Faust ends the process, whose successor goes on from the table.
+"""
+
+import asyncio
+import json
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import faust
+import mode
+
+from crosstrace.runtime import metrics
+from crosstrace.runtime.commit import commit
+from crosstrace.runtime.handler import Record, StateItem, Topic
+from crosstrace.runtime.health import Health
+from crosstrace.runtime.incidents import dead_letter
+from crosstrace.runtime.kafka.client import tls_context
+from crosstrace.runtime.kafka.log import KafkaLog, partition_of
+from crosstrace.runtime.kafka.topics import STATS_TABLE
+from crosstrace.runtime.log import Message, now_ms
+from crosstrace.runtime.settings import Settings
+from crosstrace.stats.counter import TrafficCounter
+
+NAME = "stats"
+_COMMIT_SECONDS = 1
+# Counting waits for a commit when this many events are unacknowledged.
+_MAX_PENDING = 20_000
+
+
+class Evicted(Exception):
+    """The process stood still for so long that its partitions may be another's."""
+
+
+@dataclass
+class _Partition:
+    counter: TrafficCounter
+    events: list[Any] = field(default_factory=list)
+    outputs: list[Record] = field(default_factory=list)
+
+
+class StatsWorker:
+    def __init__(self, settings: Settings, log: KafkaLog) -> None:
+        self._settings, self._log = settings, log
+        self._partitions: dict[int, _Partition] = {}
+        self._counting = asyncio.Event()
+        self._committing = asyncio.Lock()
+        self._stopping = asyncio.Event()
+        self._pending = 0
+        self._turned_at = time.monotonic()
+        self._app: Any = None
+        self._table: Any = None
+
+    @property
+    def ready(self) -> bool:
+        return self._counting.is_set()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def run(self, health: Health) -> None:
+        while not self._log.up:
+            if self._stopping.is_set():
+                return
+            await asyncio.sleep(0.05)
+        with tempfile.TemporaryDirectory(prefix="crosstrace-stats-") as folder:
+            self._build(folder)
+            async with asyncio.TaskGroup() as tasks:
+                chores = [tasks.create_task(self._keep_committing(health)), tasks.create_task(self._watch())]
+                starting = tasks.create_task(self._app.start())
+                await self._stopping.wait()
+                starting.cancel()
+                await self._app.stop()
+                for chore in chores:
+                    chore.cancel()
+
+    def _build(self, folder: str) -> None:
+        kafka = self._settings.kafka
+        partitions = self._log.partitions[Topic.SIGNALS]
+        self._app = app = faust.App(
+            kafka.prefix + NAME,
+            broker=[f"kafka://{address}" for address in kafka.brokers.split(",")],
+            broker_credentials=self._credentials(),
+            broker_session_timeout=kafka.session_timeout_seconds,
+            broker_heartbeat_interval=min(1, kafka.session_timeout_seconds / 4),
+            broker_request_timeout=kafka.session_timeout_seconds + 30,
+            broker_rebalance_timeout=30,
+            broker_commit_interval=_COMMIT_SECONDS,
+            producer_acks=-1,
+            producer_max_request_size=kafka.max_message_mb * 2**20,
+            agent_supervisor=mode.CrashingSupervisor,
+            store="memory://",
+            datadir=folder,
+            table_standby_replicas=0,
+            topic_partitions=partitions,
+            topic_allow_declare=False,
+            topic_disable_leader=True,
+            web_enabled=False,
+            key_serializer="raw",
+            value_serializer="raw",
+            loop=asyncio.get_running_loop(),
+        )
+        changelog = app.topic(kafka.prefix + STATS_TABLE, partitions=partitions, acks=False, allow_empty=True)
+        self._table = app.Table(
+            "tallies", key_type=bytes, value_type=bytes, partitions=partitions, changelog_topic=changelog
+        )
+        self._table.on_recover(self._load)
+        app.on_partitions_revoked.connect(self._unload)
+        app.agent(app.topic(kafka.prefix + Topic.SIGNALS, allow_empty=True), name="count")(self._count)
+        app.finalize()
+
+    def _credentials(self) -> Any:
+        kafka = self._settings.kafka
+        context = tls_context(kafka)
+        if kafka.sasl_password:
+            return faust.SASLCredentials(
+                username=kafka.sasl_username,
+                password=kafka.sasl_password.get_secret_value(),
+                mechanism=kafka.sasl_mechanism,
+                ssl_context=context,
+            )
+        return faust.SSLCredentials(context) if context else None
+
+    async def _load(self) -> None:
+        items = defaultdict(list)
+        for name, payload in self._table.data.items():
+            tenant, kind, key = json.loads(name)
+            if payload:
+                partition = partition_of(tenant, self._log.partitions[Topic.SIGNALS])
+                items[partition].append(StateItem(tenant, kind, key, payload))
+        self._partitions = {}
+        for place in self._app.assignor.assigned_actives():
+            if place.topic == self._settings.kafka.prefix + Topic.SIGNALS:
+                counter = TrafficCounter(self._settings)
+                counter.restore(items[place.partition])
+                self._partitions[place.partition] = _Partition(counter)
+        self._counting.set()
+
+    async def _unload(self, *_: object, **__: object) -> None:
+        self._counting.clear()
+        async with self._committing:
+            self._partitions, self._pending = {}, 0
+
+    async def _count(self, stream: Any) -> None:
+        consumed = metrics.CONSUMED.labels(NAME, Topic.SIGNALS.value)
+        async for event in stream.noack().events():
+            while self._pending >= _MAX_PENDING or not self._counting.is_set():
+                await asyncio.sleep(0.01)
+            raw = event.message
+            if (partition := self._partitions.get(raw.partition)) is None:
+                continue
+            key = (raw.key or b"").decode(errors="replace")
+            message = Message(
+                Topic.SIGNALS, raw.partition, raw.offset, key, raw.value, int(raw.timestamp * 1000)
+            )
+            try:
+                partition.outputs += partition.counter.handle([message.decode()], now_ms())
+            except Exception as error:
+                partition.outputs += dead_letter(NAME, message, error)
+            partition.events.append(event)
+            self._pending += 1
+            consumed.inc()
+
+    async def _watch(self) -> None:
+        while True:
+            self._require_membership()
+            if self._app._crashed.is_set():
+                raise RuntimeError("Faust stopped") from self._app.crash_reason
+            self._turned_at = time.monotonic()
+            await asyncio.sleep(0.25)
+
+    def _require_membership(self) -> None:
+        """Faust has no fencing, so a former owner must not write its old counts over its successor's."""
+        if self.ready and time.monotonic() - self._turned_at > self._settings.kafka.session_timeout_seconds:
+            raise Evicted("the process stood still past kafka.session_timeout_seconds")
+
+    async def _keep_committing(self, health: Health) -> None:
+        with health.pulse(NAME) as pulse:
+            while True:
+                await asyncio.sleep(_COMMIT_SECONDS)
+                # Silence means nothing while Kafka is down.
+                with pulse.waiting():
+                    await self._log.wait_until_up()
+                    async with self._committing:
+                        await asyncio.gather(*(self._commit(*each) for each in self._partitions.items()))
+
+    async def _commit(self, number: int, partition: _Partition) -> None:
+        outputs = partition.outputs + partition.counter.tick(now_ms()) + partition.counter.finish()
+        events, changes = partition.events, partition.counter.changes()
+        partition.events, partition.outputs = [], []
+
+        async def deliver() -> None:
+            if outputs:
+                await self._log.send(outputs)
+
+        async def save() -> None:
+            for item in changes:
+                self._require_membership()
+                await self._save(number, item)
+
+        async def acknowledge() -> None:
+            for event in events:
+                event.ack()
+            self._pending -= len(events)
+
+        await commit(deliver, save, acknowledge)
+        if events:
+            self._report_progress(events[-1].message)
+
+    async def _save(self, partition: int, item: StateItem) -> None:
+        """Setting a table's key would not wait for the broker, nor work outside a stream."""
+        name = json.dumps([item.tenant, item.kind, item.key]).encode()
+        changelog = self._table.changelog_topic.get_topic_name()
+        await self._app.producer.send_and_wait(changelog, name, item.payload, partition, None, None)
+        if item.payload is None:
+            self._table.data.pop(name, None)
+        else:
+            self._table.data[name] = item.payload
+
+    def _report_progress(self, last: Any) -> None:
+        labels = (NAME, Topic.SIGNALS.value, str(last.partition))
+        metrics.POSITION.labels(*labels).set(last.offset + 1)
+        metrics.LAG.labels(*labels).set(
+            max(0, (self._app.consumer.highwater(last.tp) or 0) - last.offset - 1)
+        )
+        metrics.DELAY_SECONDS.labels(*labels[:2]).observe(time.time() - last.timestamp)
