@@ -1,0 +1,222 @@
+"""Asks a running crosstrace about an agent's calls before they run. It imports nothing of the monitor."""
+
+import asyncio
+import json
+import logging
+import os
+import ssl
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Self
+
+import httpx
+
+__all__ = ["AsyncClient", "Check", "Client", "Refused", "Unavailable", "Verdict"]
+
+_UNREACHABLE = "monitor_unreachable"
+_SCORER_UNAVAILABLE = "scorer_unavailable"
+_MAX_THREADS = 100
+
+_log = logging.getLogger(__name__)
+
+
+class Refused(Exception):
+    """The server will never take this request: a bad key, or a session that is unreadable or too large."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(f"HTTP {status}: {message}")
+        self.status = status
+
+
+class Unavailable(Exception):
+    """The server did not answer in time, or asked for the request to be sent later."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The judgement of one tool call, or of a turn with no call. The fields are those of the JSON verdict."""
+
+    session: str
+    call_id: str | None
+    decision: Literal["allow", "flag", "block"]
+    score: float
+    reasons: list[dict[str, Any]]
+    degraded: bool
+    gaps: list[str]
+    enforced: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """The verdicts on a session's last message. If `failure` says why there are none, one stands for all."""
+
+    verdicts: list[Verdict]
+    failure: str | None = None
+
+    @property
+    def blocked(self) -> bool:
+        """Something in the message must not run, or be shown."""
+        return any(verdict.enforced for verdict in self.verdicts)
+
+    @property
+    def degraded(self) -> bool:
+        return any(verdict.degraded for verdict in self.verdicts)
+
+    def allows(self, call_id: str) -> bool:
+        """Say whether a call may run. Raises KeyError for one that was not in the last message."""
+        verdicts = [verdict for verdict in self.verdicts if self.failure or verdict.call_id == call_id]
+        if not verdicts:
+            raise KeyError(f"the call {call_id!r} was not in the message that was checked")
+        return not any(verdict.enforced for verdict in verdicts)
+
+
+class _Base:
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8080",
+        *,
+        on_failure: Literal["open", "closed"],
+        api_key: str | None = None,
+        deadline: float = 2.5,
+        verify: ssl.SSLContext | bool = True,
+    ) -> None:
+        """`deadline` is in seconds, for a whole request. The key defaults to $CROSSTRACE_API_KEY."""
+        if on_failure not in ("open", "closed"):
+            raise ValueError('on_failure must be "open" or "closed"')
+        if not url.startswith(("http://", "https://")):
+            raise ValueError("the URL must start with http:// or https://")
+        if not deadline > 0:
+            raise ValueError("the deadline must be more than 0 seconds")
+        key = (api_key or os.environ.get("CROSSTRACE_API_KEY", "")).strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ValueError("the API key holds characters that no key has")
+        self.failures = 0
+        self._closed = on_failure == "closed"
+        self._deadline = deadline
+        headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
+        self._connect(base_url=url, headers=headers, timeout=deadline, verify=verify)
+
+    def _connect(self, **options: Any) -> None:
+        raise NotImplementedError
+
+    def _failed(self, error: Unavailable, session: Any) -> Check:
+        self.failures += 1
+        _log.warning(
+            "crosstrace gave no verdict, failing %s: %s", "closed" if self._closed else "open", error
+        )
+        decision: Literal["allow", "block"] = "block" if self._closed else "allow"
+        verdict = Verdict(str(session or ""), None, decision, 0.0, [], True, [_UNREACHABLE], self._closed)
+        return Check([verdict], str(error))
+
+
+class Client(_Base):
+    """Threads may share one. `failures` counts the checks that failed open or closed."""
+
+    def _connect(self, **options: Any) -> None:
+        self._http = httpx.Client(**options)
+        # httpx times each step of a request by itself, so the deadline is kept from outside.
+        self._threads = ThreadPoolExecutor(_MAX_THREADS, "crosstrace")
+
+    def check(self, messages: Sequence[Any], **session: Any) -> Check:
+        """Judge the last message. The keywords are the session's other fields. Raises Refused."""
+        try:
+            return _check_of(self._post("/v1/check", _body(messages, session)))
+        except Unavailable as error:
+            return self._failed(error, session.get("session"))
+
+    def observe(self, messages: Sequence[Any], **session: Any) -> None:
+        """Hand over a session to be judged in the background. Raises Refused or Unavailable."""
+        _member(self._post("/v1/observe", _body(messages, session)), "accepted")
+
+    def _post(self, path: str, body: bytes) -> httpx.Response:
+        request = self._threads.submit(self._http.post, path, content=body)
+        try:
+            return request.result(self._deadline)
+        except (TimeoutError, httpx.HTTPError) as error:
+            request.cancel()
+            raise _unavailable(error) from error
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class AsyncClient(_Base):
+    """The same as `Client`, for asyncio."""
+
+    def _connect(self, **options: Any) -> None:
+        self._http = httpx.AsyncClient(**options)
+
+    async def check(self, messages: Sequence[Any], **session: Any) -> Check:
+        try:
+            return _check_of(await self._post("/v1/check", _body(messages, session)))
+        except Unavailable as error:
+            return self._failed(error, session.get("session"))
+
+    async def observe(self, messages: Sequence[Any], **session: Any) -> None:
+        _member(await self._post("/v1/observe", _body(messages, session)), "accepted")
+
+    async def _post(self, path: str, body: bytes) -> httpx.Response:
+        try:
+            async with asyncio.timeout(self._deadline):
+                return await self._http.post(path, content=body)
+        except (TimeoutError, httpx.HTTPError) as error:
+            raise _unavailable(error) from error
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+
+def _body(messages: Sequence[Any], session: Mapping[str, Any]) -> bytes:
+    return json.dumps({**session, "messages": messages}, default=_plain).encode()
+
+
+def _plain(value: Any) -> Any:
+    """The OpenAI, Anthropic and MCP SDKs return pydantic models. Anything else goes as the model sees it."""
+    if hasattr(value, "model_dump"):
+        return value.model_dump(by_alias=True, exclude_none=True)
+    return dict(value) if isinstance(value, Mapping) else str(value)
+
+
+def _unavailable(error: Exception) -> Unavailable:
+    timed_out = isinstance(error, TimeoutError | httpx.TimeoutException)
+    return Unavailable("no answer before the deadline" if timed_out else f"{type(error).__name__}: {error}")
+
+
+def _member(response: httpx.Response, key: str) -> Any:
+    """A refusal never fails open: a session that an attacker has made unreadable must not pass."""
+    try:
+        reply = response.json()
+        if response.is_success:
+            return reply[key]
+        cause = reply["error"]["message"]
+    except (ValueError, KeyError, TypeError):
+        cause = "the answer is not from crosstrace"
+    if response.is_server_error or response.is_success or response.status_code in (408, 429):
+        raise Unavailable(f"HTTP {response.status_code}: {cause}")
+    raise Refused(response.status_code, cause)
+
+
+def _check_of(response: httpx.Response) -> Check:
+    try:
+        names = [field.name for field in fields(Verdict)]
+        check = Check([Verdict(*(entry[name] for name in names)) for entry in _member(response, "verdicts")])
+    except (KeyError, TypeError):
+        raise Unavailable("the answer is not from crosstrace") from None
+    # A server that fails closed is obeyed. One that fails open leaves the choice to this client.
+    if not check.blocked and any(_SCORER_UNAVAILABLE in verdict.gaps for verdict in check.verdicts):
+        raise Unavailable("no scorer answered")
+    return check
