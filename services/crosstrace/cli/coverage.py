@@ -1,0 +1,130 @@
+"""The work of `crosstrace coverage`."""
+
+import argparse
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from textwrap import indent
+from typing import Any
+
+from crosstrace.cli.inputs import Inputs
+from crosstrace.cli.remote import Remote
+from crosstrace.cli.tables import table_lines
+from crosstrace.cli.terminal import counted, printable
+from crosstrace.embedded.replay import analyse_entries
+from crosstrace.runtime.errors import UserError
+from crosstrace.runtime.seen import SeenIds
+from crosstrace.runtime.settings import Settings
+from crosstrace.trace.gaps import MISSING_HISTORY, NO_CONTENT, TRUNCATED
+from crosstrace.v1.signal_pb2 import Report
+
+Row = dict[str, Any]
+
+_SHARES = {
+    "with_content": "CONTENT",
+    "with_session_id": "SESSION ID",
+    "with_account": "ACCOUNT",
+    "truncated": "CUT SHORT",
+    "missing_history": "NO HISTORY",
+    "degraded": "DEGRADED",
+}
+_NAMED_AGENTS = 5
+
+# What is wrong, how many of a row's steps it is wrong with, and the remedy.
+_FAULTS: list[tuple[str, Callable[[Row], int], str]] = [
+    (
+        "no content, so nothing in them was inspected",
+        lambda row: row["steps"] - row["with_content"],
+        "GenAI: OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY\n"
+        "   and OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental\n"
+        "OpenLLMetry: TRACELOOP_TRACE_CONTENT=true\n"
+        "OpenInference: unset OPENINFERENCE_HIDE_INPUTS and the other OPENINFERENCE_HIDE_ variables",
+    ),
+    (
+        "been cut short by the sender",
+        lambda row: row.get("truncated", 0),
+        "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT=10000, and unset OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT",
+    ),
+    (
+        "no history, so where their values came from is unknown",
+        lambda row: row.get("missing_history", 0),
+        "Send the whole conversation. OpenTelemetry: trace the model calls too, and sample whole traces\n"
+        "LiteLLM: mode: [pre_call, post_call]",
+    ),
+    (
+        "no session id, so each trace or request counts as its own session",
+        lambda row: row["steps"] - row["with_session_id"],
+        "OpenTelemetry: the attribute gen_ai.conversation.id or session.id\n"
+        "LiteLLM: the header x-litellm-session-id. Files and /v1/check: `session`",
+    ),
+    (
+        "no account, so they count as one in attacks that span accounts",
+        lambda row: row["steps"] - row["with_account"],
+        "OpenTelemetry: the attribute user.id\nLiteLLM: the request's `user`. Files and /v1/check: `account`",
+    ),
+    (
+        "been dropped before they were counted",
+        lambda row: row.get("dropped", 0),
+        "A scorer or the broker was down: see /readyz of each service",
+    ),
+]
+
+
+def report_coverage(args: argparse.Namespace, settings: Settings) -> int:
+    inputs = Inputs(args.files)
+    if args.files and args.url:
+        raise UserError("give files or --url, not both")
+    if args.files:
+        results = analyse_entries(inputs.entries(), settings.override("scorer", stateless=True))
+        reports = (judged.report for judged in inputs.readable(results))
+        rows = _count(report for report in reports if args.tenant in (None, report.tenant))
+    else:
+        agents = Remote(args, settings).call("GET", "/v1/overview", hours=args.hours)["agents"]
+        rows = [
+            {key: row[key] for key in ("agent", "steps", *_SHARES, "dropped") if key in row} for row in agents
+        ]
+    print(json.dumps({"agents": rows}) if args.json else "\n".join(_lines(rows)))
+    return inputs.status
+
+
+def _count(reports: Iterable[Report]) -> list[Row]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    seen = SeenIds("")
+    for report in reports:
+        for signal in (signal for signal in report.signals if seen.add(signal.id)):
+            counts[report.agent].update(
+                steps=1,
+                with_content=int(NO_CONTENT not in signal.gaps),
+                with_session_id=int(not report.id_assigned),
+                with_account=int(bool(report.account)),
+                truncated=int(TRUNCATED in signal.gaps),
+                missing_history=int(MISSING_HISTORY in signal.gaps),
+                degraded=int(bool(signal.gaps)),
+            )
+    busiest = sorted(counts, key=lambda agent: (-counts[agent]["steps"], agent))
+    return [{"agent": agent, **counts[agent]} for agent in busiest]
+
+
+def _lines(rows: list[Row]) -> Iterator[str]:
+    if not rows:
+        yield "No model call or tool call was seen, so nothing is being inspected."
+        return
+    shown = [key for key in _SHARES if key in rows[0]]
+    cells = [
+        (row["agent"], f"{row['steps']:,}", *(_share(row[key], row["steps"]) for key in shown))
+        for row in rows
+    ]
+    yield from table_lines([("AGENT", "STEPS", *(_SHARES[key] for key in shown)), *cells])
+    for fault, count, remedy in _FAULTS:
+        if agents := [printable(row["agent"]) for row in rows if count(row)]:
+            steps = sum(map(count, rows))
+            names = ", ".join(agents[:_NAMED_AGENTS]) + (" and others" if len(agents) > _NAMED_AGENTS else "")
+            yield f"\n{counted(steps, 'step')} of {names} had {fault}.\n{indent(remedy, '  ')}"
+
+
+def _share(part: int, whole: int) -> str:
+    """Only all is shown as 100%, and only none as 0%."""
+    if not whole:
+        return "-"
+    return "<1%" if 0 < part * 100 < whole else f"{math.floor(100 * part / whole)}%"
