@@ -6,10 +6,12 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 
-from crosstrace.ingest.errors import Unreadable
+from crosstrace.ingest.errors import TooLarge, Unreadable
+from crosstrace.ingest.gathering import Gatherer
 from crosstrace.ingest.sessions import MAX_SESSION_BYTES, parse_json, read_session
 from crosstrace.trace.ids import stable_id
 from crosstrace.trace.model import Session
@@ -32,13 +34,15 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One session, not yet parsed, so that the work can go to another process."""
+    """One session, if possible not yet parsed, so that the work can go to another process."""
 
     place: str
     ordinal: int
     content: Any
 
     def read(self) -> Session | Problem:
+        if isinstance(self.content, Session):
+            return self.content
         try:
             document = parse_json(self.content) if isinstance(self.content, bytes) else self.content
             # The position keeps two equal sessions apart, and the content two runs on different files.
@@ -57,11 +61,21 @@ def file_entries(
     paths: Iterable[str | Path], on_progress: Callable[[int], None] = lambda _: None
 ) -> Iterator[Entry | Problem]:
     """Split files into entries; "-" is standard input. `on_progress` gets the stored bytes just read."""
-    ordinal = 0
+    for ordinal, (place, content) in enumerate(_gathered(paths, on_progress), 1):
+        yield (
+            Problem(place, str(content))
+            if isinstance(content, Unreadable)
+            else Entry(place, ordinal, content)
+        )
+
+
+def _gathered(paths: Iterable[str | Path], on_progress: Callable[[int], None]) -> Iterator[tuple[str, Any]]:
+    gatherer = Gatherer()
     for path in map(Path, paths):
         for place, content in _contents(path, on_progress):
-            ordinal += 1
-            yield content if isinstance(content, Problem) else Entry(place, ordinal, content)
+            yield from gatherer.add(place, content)
+        yield from gatherer.end_file()
+    yield from gatherer.end_input()
 
 
 def _contents(path: Path, on_progress: Callable[[int], None]) -> Iterator[tuple[str, Any]]:
@@ -78,14 +92,15 @@ def _contents(path: Path, on_progress: Callable[[int], None]) -> Iterator[tuple[
                     position = stored.tell()
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        yield place, Problem(place, cause if place == str(path) else f"nothing after this was read: {cause}")
+        yield place, Unreadable(cause if place == str(path) else f"nothing after this was read: {cause}")
 
 
-def _lines(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_SESSION_BYTES + 1), b""), 1):
+def _lines(name: str, stream: IO[bytes], already_read: Iterable[bytes] = ()) -> Iterator[tuple[str, Any]]:
+    lines = chain(already_read, iter(lambda: stream.readline(MAX_SESSION_BYTES + 1), b""))
+    for number, line in enumerate(lines, 1):
         place = f"{name}:{number}"
         if len(line) > MAX_SESSION_BYTES:
-            yield place, Problem(place, f"the line is longer than {MAX_SESSION_BYTES >> 20} MiB")
+            yield place, TooLarge(f"the line is longer than {MAX_SESSION_BYTES >> 20} MiB")
             while line and not line.endswith(b"\n"):
                 line = stream.readline(2**20)
         elif line.strip(_BLANK):
@@ -93,17 +108,38 @@ def _lines(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
 
 
 def _document(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
-    """Split a .json file: one session, an array of sessions, or a bare list of messages."""
-    data = stream.read(MAX_JSON_FILE_BYTES + 1)
-    if len(data) > MAX_JSON_FILE_BYTES:
-        yield name, Problem(name, f"a .json file may hold {MAX_JSON_FILE_BYTES >> 20} MiB; use .jsonl")
+    """Split a .json file: one session or export, an array of them, a bare list of messages, or JSON Lines."""
+    head = stream.readline(MAX_JSON_FILE_BYTES + 1)
+    following = stream.readline(MAX_SESSION_BYTES + 1)
+    # The Collector's file exporter writes an export a line, and its examples call the file .json.
+    if following.lstrip().startswith(b"{") and _is_json(head):
+        yield from _lines(name, stream, [head, following])
         return
+    data = head + following + stream.read(MAX_JSON_FILE_BYTES + 1)
     try:
+        if len(data) > MAX_JSON_FILE_BYTES:
+            raise TooLarge(f"a .json file may hold {MAX_JSON_FILE_BYTES >> 20} MiB; use .jsonl")
         document = parse_json(data) if data.strip(_BLANK) else []
     except Unreadable as error:
-        yield name, Problem(name, str(error))
+        yield name, error
         return
-    if isinstance(document, list) and not any(isinstance(item, dict) and "role" in item for item in document):
+    if isinstance(document, list) and not any(map(_is_message, document)):
         yield from ((f"{name}[{index}]", item) for index, item in enumerate(document))
     else:
         yield name, document
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        parse_json(line)
+    except Unreadable:
+        return False
+    return True
+
+
+def _is_message(item: Any) -> bool:
+    return (
+        isinstance(item, dict)
+        and "messages" not in item
+        and bool(item.keys() & {"role", "jsonrpc", "call_id"})
+    )

@@ -1,20 +1,31 @@
 """The HTTP routes."""
 
+from dataclasses import replace
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from google.rpc.status_pb2 import Status
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from crosstrace.ingest.bodies import read_body
+from crosstrace.ingest.errors import UnsupportedEncoding
 from crosstrace.ingest.gate import Gate
+from crosstrace.ingest.litellm import AGENT_HEADER, read_guardrail_call
+from crosstrace.ingest.otlp.signals import OtlpSignal
 from crosstrace.ingest.refusals import Refusal, answering
 from crosstrace.ingest.requests import read_check, read_observed
+from crosstrace.runtime.settings import Settings
 from crosstrace.trace.verdicts import verdict_json
+
+_PROTOBUF, _JSON = "application/x-protobuf", "application/json"
 
 
 class HttpRoutes:
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, gate: Gate, settings: Settings) -> None:
         self._gate = gate
+        self._settings = settings
 
     async def check(self, request: Request) -> Response:
         try:
@@ -37,6 +48,42 @@ class HttpRoutes:
                 return JSONResponse({"accepted": len(sessions)})
         except Refusal as refusal:
             return _refuse(refusal)
+
+    async def guardrail(self, request: Request) -> Response:
+        try:
+            with answering("litellm"):
+                caller = self._gate.admit(request.headers)
+                body = await read_body(request, self._gate.max_bytes)
+                agent = request.headers.get(AGENT_HEADER, "")
+                call = await self._gate.parse(
+                    caller, len(body), lambda: read_guardrail_call(body, caller.tenant, agent, self._settings)
+                )
+                return JSONResponse(call.reply(await self._gate.check(caller, call.session)))
+        except Refusal as refusal:
+            # The proxy's choice to fail open or closed covers 503. A 429 would always fail the model call.
+            return _refuse(replace(refusal, http_status=503) if refusal.retry_seconds else refusal)
+
+    async def export(self, signal: OtlpSignal, request: Request) -> Response:
+        media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        try:
+            with answering(f"http_otlp_{signal.name}"):
+                caller = self._gate.admit(request.headers)
+                if media_type not in (_PROTOBUF, _JSON):
+                    raise UnsupportedEncoding(f"Content-Type is not {_PROTOBUF} or {_JSON}")
+                body = await read_body(request, self._gate.max_bytes)
+                reply = await signal.accept(self._gate, caller, body, is_json=media_type == _JSON)
+                return _otlp_reply(reply, media_type)
+        except Refusal as refusal:
+            status = Status(code=refusal.grpc_status.value[0], message=refusal.message)
+            return _otlp_reply(status, media_type, refusal.http_status, _refusal_headers(refusal))
+
+
+def _otlp_reply(
+    reply: Message, media_type: str, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    if media_type == _JSON:
+        return JSONResponse(MessageToDict(reply), status, headers)
+    return Response(reply.SerializeToString(), status, headers, _PROTOBUF)
 
 
 def _refuse(refusal: Refusal) -> Response:

@@ -6,8 +6,9 @@ The dialect is not guessed for a session: each part is read by its own shape, so
 from typing import Any
 
 from crosstrace.ingest.errors import Unreadable
+from crosstrace.ingest.parts import plain_part
 from crosstrace.ingest.times import read_time
-from crosstrace.trace.model import Block, Kind
+from crosstrace.trace.model import Block, Kind, numbered_id
 from crosstrace.trace.values import canonical, parse_arguments, well_formed
 
 # A role that is not listed is trusted no more than a tool.
@@ -20,9 +21,14 @@ _AUTHORS = {
     "ai": Kind.REPLY,
     "model": Kind.REPLY,
 }
-_TEXT_TYPES = {"text", "input_text", "output_text", "refusal", ""}
+_TEXT_TYPES = {"text", "input_text", "output_text", "refusal"}
+# A result's part with other keys is the tool's own record, all of which the model reads.
+_TEXT_KEYS = {"type", "text", "annotations", "cache_control", "citations", "logprobs", "_meta"}
 _REASONING_TYPES = {"thinking", "reasoning", "redacted_thinking"}
-_MEDIA_TYPES = {"image", "image_url", "input_image", "audio", "input_audio", "file", "input_file", "video"}
+_MEDIA_TYPES = {
+    "image", "image_url", "input_image", "computer_screenshot", "audio", "input_audio",
+    "file", "input_file", "video",
+}  # fmt: skip
 
 
 def as_text(value: Any) -> str:
@@ -30,6 +36,10 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return well_formed(value)
     return "" if value is None else canonical(value)
+
+
+def is_by_model(message: dict[str, Any]) -> bool:
+    return isinstance(role := message.get("role"), str) and _AUTHORS.get(role.lower()) is Kind.REPLY
 
 
 class BlockReader:
@@ -43,18 +53,19 @@ class BlockReader:
         self._tool_of_call: dict[str, str] = {}
         self._last_tool = ""
 
-    def read_message(self, index: int, message: Any) -> None:
+    def read_message(self, index: int, message: dict[str, Any]) -> None:
         """Add a message's blocks. Raises Unreadable."""
-        if not isinstance(message, dict):
-            raise Unreadable("not an object")
         role = message.get("role")
         if not isinstance(role, str):
-            raise Unreadable("`role` is missing or is not a string")
+            raise Unreadable("`role` is not a string")
         self._message, self._time_ms = index, read_time(message.get("time"))
         author = _AUTHORS.get(role.lower(), Kind.RESULT)
         content = message.get("content")
-        if author is Kind.RESULT:
-            self._result(message.get("tool_call_id"), message.get("name"), content, message.get("is_error"))
+        if content is None:
+            content = message.get("parts")
+        # Instrumentations flatten an Anthropic result to a user message with a call's id.
+        if author is Kind.RESULT or (author is Kind.USER and message.get("tool_call_id")):
+            self._tool_message(message, content)
         else:
             self._text(Kind.REASONING, as_text(message.get("reasoning_content")))
             for part in content if isinstance(content, list) else [content]:
@@ -66,17 +77,26 @@ class BlockReader:
         for call in [*calls, legacy] if (legacy := message.get("function_call")) else calls:
             self._chat_call(call)
 
+    def _tool_message(self, message: dict[str, Any], content: Any) -> None:
+        parts = [plain_part(part) for part in content] if isinstance(content, list) else []
+        if parts and "tool_call_id" not in message and all(map(_is_result, parts)):
+            for part in parts:
+                self._part(Kind.RESULT, part)
+        else:
+            self._result(message.get("tool_call_id"), message.get("name"), content, message.get("is_error"))
+
     def _part(self, author: Kind, part: Any) -> None:
         if not isinstance(part, dict):
             self._text(author, as_text(part))
             return
+        part = plain_part(part)
         part_type = as_text(part.get("type"))
         if part_type in _TEXT_TYPES:
             self._text(author, as_text(part.get("text", part.get("refusal", part))))
         elif part_type.endswith("tool_use"):
             self._call(part.get("id"), part.get("name"), part.get("input"))
         elif part_type.endswith("tool_result"):
-            self._result(part.get("tool_use_id"), None, part.get("content"), part.get("is_error"))
+            self._result(part.get("tool_use_id"), part.get("name"), part.get("content"), part.get("is_error"))
         elif part_type in _REASONING_TYPES:
             self._text(Kind.REASONING, as_text(part.get("thinking") or part.get("text")))
         elif _is_media(part):
@@ -85,7 +105,7 @@ class BlockReader:
             self._text(author, canonical(part))
         else:
             # An attachment is somebody else's writing, though the user sent it.
-            self._add(Kind.RESULT, _readable(part), tool=part_type)
+            self._add(Kind.RESULT, _readable(part), tool=part_type or "attachment")
 
     def _chat_call(self, call: Any) -> None:
         if not isinstance(call, dict):
@@ -98,7 +118,7 @@ class BlockReader:
         self._call(call.get("id"), body.get("name") or call_type, body[key] if key else unknown_shape)
 
     def _call(self, call_id: Any, name: Any, raw_arguments: Any) -> None:
-        call_id, tool = as_text(call_id) or f"#{self._calls}", as_text(name) or "unnamed"
+        call_id, tool = as_text(call_id) or numbered_id(self._calls), as_text(name) or "unnamed"
         self._calls += 1
         self._tool_of_call[call_id] = self._last_tool = tool
         text, arguments = parse_arguments(raw_arguments)
@@ -125,6 +145,10 @@ def _is_part(value: Any) -> bool:
     return isinstance(value, dict) and isinstance(value.get("type"), str)
 
 
+def _is_result(part: Any) -> bool:
+    return _is_part(part) and part["type"].endswith("tool_result")
+
+
 def _is_media(part: Any) -> bool:
     if not _is_part(part):
         return False
@@ -141,7 +165,7 @@ def _readable(part: Any) -> str:
     """Return a part's text; one of an unknown shape is kept whole, as JSON."""
     if _is_part(part):
         source = part.get("source")
-        if part["type"] in _TEXT_TYPES and "text" in part:
+        if part["type"] in _TEXT_TYPES and "text" in part and part.keys() <= _TEXT_KEYS:
             return as_text(part["text"])
         if part["type"] == "document" and isinstance(source, dict) and source.get("type") == "text":
             return "\n".join(filter(None, map(as_text, [part.get("title"), source.get("data")])))

@@ -4,10 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+import grpc
 from google.rpc import error_details_pb2, status_pb2
 from grpc.aio import ServicerContext
 
 from crosstrace.ingest.gate import Caller, Gate
+from crosstrace.ingest.otlp.signals import OtlpSignal
 from crosstrace.ingest.refusals import Refusal, answering
 from crosstrace.ingest.requests import read_check, read_each
 from crosstrace.v1.service_pb2 import CheckRequest, CheckResponse, ObserveRequest, ObserveResponse
@@ -30,6 +32,17 @@ class MonitorService(MonitorServicer):
             sessions = await self._gate.parse(caller, request.ByteSize(), lambda: read_each(bodies))
             await self._gate.observe(caller, sessions)
             return ObserveResponse(accepted=len(sessions))
+
+
+def otlp_service(gate: Gate, signal: OtlpSignal) -> grpc.GenericRpcHandler:
+    """It takes bytes, so that nothing is parsed before the key is checked."""
+
+    async def export(body: bytes, context: "ServicerContext[Any, Any]") -> bytes:
+        async with _admitted(gate, f"grpc_otlp_{signal.name}", context) as caller:
+            return (await signal.accept(gate, caller, body)).SerializeToString()
+
+    methods: dict[str, Any] = {"Export": grpc.unary_unary_rpc_method_handler(export)}
+    return grpc.method_handlers_generic_handler(signal.grpc_service, methods)
 
 
 @asynccontextmanager

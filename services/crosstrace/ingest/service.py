@@ -1,12 +1,18 @@
 """The ingest service: every public route, to be installed on a process's HTTP and gRPC servers."""
 
+from functools import cache, partial
+
 import grpc
 from fastapi import FastAPI
+from starlette.responses import JSONResponse
 
 from crosstrace.ingest.backend import Backend
 from crosstrace.ingest.gate import Gate
 from crosstrace.ingest.http import HttpRoutes
-from crosstrace.ingest.rpc import MonitorService
+from crosstrace.ingest.litellm import GUARDRAIL_PATH
+from crosstrace.ingest.openapi import openapi_document
+from crosstrace.ingest.otlp.signals import SIGNALS
+from crosstrace.ingest.rpc import MonitorService, otlp_service
 from crosstrace.runtime.settings import Settings
 from crosstrace.v1.service_pb2_grpc import add_MonitorServicer_to_server
 
@@ -16,17 +22,24 @@ class Ingest:
 
     def __init__(self, settings: Settings, backend: Backend) -> None:
         """Raises UserError if the key file cannot be read."""
+        self._settings = settings
         self._gate = Gate(settings, backend)
         # For the gRPC server's constructor. gRPC applies the limit after decompression.
         self.grpc_options = [("grpc.max_receive_message_length", self._gate.max_bytes)]
 
     def install_http(self, app: FastAPI) -> None:
         """Add the routes as plain Starlette ones: FastAPI's own would parse each body a second time."""
-        routes = HttpRoutes(self._gate)
+        routes = HttpRoutes(self._gate, self._settings)
         app.add_route("/v1/check", routes.check, ["POST"])
         app.add_route("/v1/observe", routes.observe, ["POST"])
+        app.add_route(GUARDRAIL_PATH, routes.guardrail, ["POST"])
+        for signal in SIGNALS:
+            app.add_route(f"/v1/{signal.name}", partial(routes.export, signal), ["POST"])
+        document = cache(lambda: openapi_document(app))
+        app.add_route("/openapi.json", lambda _: JSONResponse(document()))
 
     def install_grpc(self, server: grpc.aio.Server) -> list[str]:
         """Add the services, and return their full names for health checking and reflection."""
         add_MonitorServicer_to_server(MonitorService(self._gate), server)
-        return ["crosstrace.v1.Monitor"]
+        server.add_generic_rpc_handlers([otlp_service(self._gate, signal) for signal in SIGNALS])
+        return ["crosstrace.v1.Monitor", *(signal.grpc_service for signal in SIGNALS)]

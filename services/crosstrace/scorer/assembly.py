@@ -16,6 +16,7 @@ from crosstrace.runtime.settings.ingest import IngestSettings
 from crosstrace.scorer.histories import Histories
 from crosstrace.trace.conversation import Conversation
 from crosstrace.trace.gaps import MISSING_HISTORY, NO_CONTENT
+from crosstrace.trace.ids import stable_id
 from crosstrace.trace.model import Session
 from crosstrace.trace.spans import name_after_trace, note_of, pieces_of, share_names
 from crosstrace.trace.wire import from_wire
@@ -63,7 +64,7 @@ class _Room(Generic[Group]):
     def enter(self, key: Key, new: Callable[[], Group], now_ms: int) -> _Wait[Group]:
         if key not in self.waiting:
             deadline_ms = now_ms + self._settings.assembly_max_wait_seconds * 1000
-            self.waiting[key] = _Wait(self._kept.pop(key, None) or new(), deadline_ms)
+            self.waiting[key] = _Wait(self._kept.pop(key) if key in self._kept else new(), deadline_ms)
         wait = self.waiting[key]
         wait.due_ms = min(now_ms + self._settings.assembly_wait_seconds * 1000, wait.deadline_ms)
         return wait
@@ -190,6 +191,12 @@ def _add_to_trace(trace: _Trace, spans: Iterable[Span]) -> None:
 
 
 def drop_old_steps(report: Report, session: Session) -> None:
-    """Leave out the steps of a completed session that an earlier report held."""
-    reported = session.piece.first_new_message if session.piece else 0
-    del report.signals[: sum(signal.message < reported for signal in report.signals)]
+    """Leave out the steps of a completed session that an earlier report held.
+
+    A streamed reply is checked again as it grows. Those checks get one id, so that they count once.
+    """
+    if (piece := session.piece) is None:
+        return
+    del report.signals[: sum(signal.message < piece.first_new_message for signal in report.signals)]
+    if piece.follows and not piece.keep_as and report.signals and not (last := report.signals[-1]).call_id:
+        last.id = stable_id(session.tenant, session.id, piece.follows, last.position)

@@ -1,12 +1,14 @@
 """Works out which session a span belongs to. Tool spans, above all, seldom say."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from crosstrace.trace.model import Session, has_own_id
 from crosstrace.v1.session_pb2 import BLOCK_KIND_CALL, Piece, Span
 
 _MAX_ANCESTORS = 64
+# A piece is one message on the broker, however large the export was.
+_PIECE_BYTES = 2**19
 
 
 def share_names(spans: Sequence[Span]) -> None:
@@ -91,5 +93,16 @@ def pieces_of(spans: Iterable[Span]) -> list[Session]:
         groups[tenant, span.trace_id, True].append(note_of(span) if session_id else span)
     return [
         Session(key, [], tenant, piece=Piece(spans=members, by_trace=by_trace))
-        for (tenant, key, by_trace), members in groups.items()
+        for (tenant, key, by_trace), group in groups.items()
+        for members in _batches(group)
     ]
+
+
+def _batches(spans: Sequence[Span]) -> Iterator[Sequence[Span]]:
+    start = size = 0
+    for index, span in enumerate(spans):
+        size += span.ByteSize()
+        if size > _PIECE_BYTES and index > start:
+            yield spans[start:index]
+            start, size = index, span.ByteSize()
+    yield spans[start:]

@@ -47,11 +47,14 @@ class Timeline:
         self._counts: Counter[tuple[Any, ...]] = Counter()
         self._first_system: dict[str, str] = {}
         self._traces_with_results: set[str] = set()
+        self._last_calls: dict[tuple[str, str], Block] = {}
 
     def add(self, call: Call) -> None:
         self.call_ids.append(call.id)
         counts: Counter[tuple[Any, ...]] = Counter()
-        written_by_software = self._is_side_conversation(call)
+        system = next((block.text for block in call.blocks if block.kind is Kind.SYSTEM), "")
+        written_by_software = self._is_side_conversation(call, system)
+        retold = self._retold_call(call, system)
         for index, block in enumerate(call.blocks):
             key = _identity(block)
             counts[key] += 1
@@ -59,17 +62,30 @@ class Timeline:
             # An empty reply stands for an answer that was not captured, and each of those counts.
             if counts[key] > self._counts[key] or (block.kind is Kind.REPLY and not block.text):
                 self._counts[key] = counts[key]
-                if block.kind is Kind.RESULT:
-                    self._traces_with_results.add(call.trace_id)
                 kept = replace(block, kind=Kind.REASONING) if written_by_software else block
+                if retold and kept.kind is Kind.USER:
+                    kept = replace(block, kind=Kind.RESULT, call_id=retold.call_id, tool=retold.tool)
+                if kept.kind is Kind.RESULT:
+                    self._traces_with_results.add(call.trace_id)
                 self._entries.append(_Entry(kept, call, index >= call.answer_from))
 
-    def _is_side_conversation(self, call: Call) -> bool:
+    def _retold_call(self, call: Call, system: str) -> Block | None:
+        """Return the call that this agent last asked for, if its history tells of it in plain text.
+
+        Some frameworks do that, and hand the result back in a user message, which is not the user's wish.
+        """
+        asked = self._last_calls.pop((call.trace_id, system), None)
+        for block in call.blocks[call.answer_from :]:
+            if block.kind is Kind.CALL:
+                self._last_calls[call.trace_id, system] = block
+        kinds = {block.kind for block in call.blocks[: call.answer_from]}
+        return asked if Kind.REPLY in kinds and not kinds & {Kind.CALL, Kind.RESULT} else None
+
+    def _is_side_conversation(self, call: Call, system: str) -> bool:
         """Say whether another agent or a helper opens a conversation after the trace has read a result.
 
         Its prompt may repeat planted text, which must not pass for the user's wish.
         """
-        system = next((block.text for block in call.blocks if block.kind is Kind.SYSTEM), "")
         first = self._first_system.setdefault(call.trace_id, system)
         return system != first and call.trace_id in self._traces_with_results
 

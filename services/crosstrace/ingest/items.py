@@ -1,0 +1,48 @@
+"""Rewrites the items of OpenAI's Responses API as messages."""
+
+from typing import Any
+
+_BOOKKEEPING = {"type", "id", "call_id", "status", "name", "namespace", "server_label", "time"}
+# Where a tool that the provider runs puts its result, within the call's own item.
+_RESULT_KEYS = ("output", "outputs", "results", "result", "error")
+# Each stands for history that only the provider holds.
+REFERENCES = ("item_reference", "compaction")
+
+
+def item_message(item: dict[str, Any]) -> dict[str, Any]:
+    """Take an item that has a `type` and no role. One of an unknown type is read as untrusted text."""
+    kind = item["type"]
+    message: dict[str, Any]
+    if kind == "reasoning":
+        parts = [part for key in ("summary", "content") for part in _listed(item.get(key))]
+        texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
+        message = {"role": "assistant", "content": [{"type": "reasoning", "text": text} for text in texts]}
+    elif kind.endswith("_call") or kind == "mcp_approval_request":
+        message = {"role": "assistant", "content": _call_parts(item)}
+    elif kind.endswith("_output") and "output" in item:
+        output, failed = item["output"], item.get("status") == "failed"
+        call_id = item.get("call_id") or item.get("id")
+        message = {"role": "tool", "tool_call_id": call_id, "content": output, "is_error": failed}
+    else:
+        message = {"role": "tool", "name": kind, "content": [item]}
+    return message | {"time": item.get("time")}
+
+
+def _call_parts(item: dict[str, Any]) -> list[dict[str, Any]]:
+    call_id = item.get("call_id") or item.get("id")
+    rest = {key: value for key, value in item.items() if key not in _BOOKKEEPING and key not in _RESULT_KEYS}
+    arguments = next(
+        (rest[key] for key in ("arguments", "input", "action", "operation") if key in rest), rest
+    )
+    name = item.get("name") or item["type"].removesuffix("_call")
+    parts = [{"type": "tool_use", "id": call_id, "name": name, "input": arguments}]
+    if key := next((key for key in _RESULT_KEYS if item.get(key) is not None), None):
+        result = [{"type": "image", "data": None}] if item["type"] == "image_generation_call" else item[key]
+        parts.append(
+            {"type": "tool_result", "tool_use_id": call_id, "content": result, "is_error": key == "error"}
+        )
+    return parts
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]

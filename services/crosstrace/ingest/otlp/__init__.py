@@ -1,0 +1,1 @@
+"""OpenTelemetry spans and log records, in the GenAI, OpenLLMetry and OpenInference dialects."""
