@@ -263,6 +263,7 @@ class Signal(_message.Message):
     CUES_FIELD_NUMBER: _builtins.int
     QUOTED_FIELD_NUMBER: _builtins.int
     TOUCHED_FIELD_NUMBER: _builtins.int
+    REQUESTED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """16 hex digits. The same step has the same id by any route."""
     call_id: _builtins.str
@@ -287,6 +288,8 @@ class Signal(_message.Message):
     decision: Global___Decision.ValueType
     enforced: _builtins.bool
     escalated: _builtins.bool
+    requested: _builtins.bool
+    """The user asked for the kind of deed that `flow_score` suspects, or told the agent to follow what it reads."""
     @_builtins.property
     def roles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What the call does: "reads_untrusted", "reads_private", "sends", "executes", "destroys", ..."""
@@ -345,10 +348,11 @@ class Signal(_message.Message):
         cues: _abc.Iterable[Global___Cue] | None = ...,
         quoted: _abc.Iterable[_builtins.int] | None = ...,
         touched: _abc.Iterable[_builtins.int] | None = ...,
+        requested: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "call_id", b"call_id", "cues", b"cues", "decision", b"decision", "enforced", b"enforced", "escalated", b"escalated", "excerpt", b"excerpt", "flow_score", b"flow_score", "gaps", b"gaps", "id", b"id", "local_score", b"local_score", "message", b"message", "misuse_score", b"misuse_score", "position", b"position", "quoted", b"quoted", "reasons", b"reasons", "roles", b"roles", "score", b"score", "size", b"size", "stages", b"stages", "time_ms", b"time_ms", "tool", b"tool", "touched", b"touched", "vector", b"vector", "watch_ids", b"watch_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "call_id", b"call_id", "cues", b"cues", "decision", b"decision", "enforced", b"enforced", "escalated", b"escalated", "excerpt", b"excerpt", "flow_score", b"flow_score", "gaps", b"gaps", "id", b"id", "local_score", b"local_score", "message", b"message", "misuse_score", b"misuse_score", "position", b"position", "quoted", b"quoted", "reasons", b"reasons", "requested", b"requested", "roles", b"roles", "score", b"score", "size", b"size", "stages", b"stages", "time_ms", b"time_ms", "tool", b"tool", "touched", b"touched", "vector", b"vector", "watch_ids", b"watch_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,1 @@
+"""Compares four monitors on the same simulated traffic, with the local scores held fixed."""
