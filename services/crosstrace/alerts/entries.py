@@ -105,11 +105,29 @@ def whole(db: Connection, entry: Entry) -> Finding:
     return finding
 
 
+def strongest(db: Connection, entry: Entry, size: int) -> list[Occurrence]:
+    query = "SELECT body FROM steps WHERE finding = ? ORDER BY decision DESC, score DESC, rowid LIMIT ?"
+    return list(map(Occurrence.FromString, column(db, query, entry.pk, size)))
+
+
+def explained(db: Connection, entry: Entry, step: Occurrence) -> Occurrence:
+    """A campaign lists a step without its reasons, which the session's own finding may hold."""
+    if step.reasons or not step.session:
+        return step
+    query = """SELECT body FROM steps INDEXED BY steps_by_session CROSS JOIN findings ON pk = finding
+               WHERE session = ? AND key = ? AND tenant = ?"""
+    copies = column(db, query, step.session, fold.occurrence_key(step), entry.head.tenant)
+    return max(map(Occurrence.FromString, copies), key=fold.occurrence_rank)
+
+
+def leading_step(db: Connection, entry: Entry) -> Occurrence:
+    """Return the strongest step, or an empty one."""
+    return explained(db, entry, next(iter(strongest(db, entry, 1)), Occurrence()))
+
+
 def sample(db: Connection, entry: Entry, size: int) -> Finding:
     """Return the finding with only its strongest steps and first indicators."""
-    query = "SELECT body FROM steps WHERE finding = ? ORDER BY decision DESC, score DESC, rowid LIMIT ?"
-    steps = map(Occurrence.FromString, column(db, query, entry.pk, size))
-    finding = Finding(occurrences=steps, indicators=indicators_of(db, entry, size))
+    finding = Finding(occurrences=strongest(db, entry, size), indicators=indicators_of(db, entry, size))
     finding.MergeFrom(entry.head)
     return finding
 

@@ -13,7 +13,7 @@ _COLUMNS = {
     "indicators": ("kind", "value", "digest", "origin", "destination"),
     "sessions": (
         "session", "account", "agent", "first_ms", "last_ms", "steps", "decision", "enforced",
-        "allowed_before_stop", "score", "tool", "excerpt",
+        "allowed_before_stop", "score", "tool", "destination", "excerpt",
     ),
 }  # fmt: skip
 # Where a formula could start: at the head of a cell, or after a separator of another locale.

@@ -75,7 +75,8 @@ def _conditions(tenant: str, query: QueueQuery, key: TenantKey) -> tuple[str, li
 
 def summary(db: Connection, entry: Entry) -> dict[str, Any]:
     head = entry.head
-    first = db.execute("SELECT session, account FROM steps WHERE finding = ? LIMIT 1", (entry.pk,)).fetchone()
+    strongest = entries.leading_step(db, entry)
+    passages = [link for reason in strongest.reasons for link in reason.chain if link.role == "untrusted"]
     shown = [indicator.display for indicator in entries.indicators_of(db, entry, 20) if indicator.display]
     return {
         "id": head.id,
@@ -89,9 +90,10 @@ def summary(db: Connection, entry: Entry) -> dict[str, Any]:
         "last_seen_ms": head.last_seen_ms or None,
         "counts": asdict(entry.tally),
         "agents": column(db, "SELECT agent FROM agents WHERE finding = ? LIMIT 50", entry.pk),
-        "session": first[0] if entry.tally.sessions == 1 else None,
-        "account": first[1] if entry.tally.accounts == 1 else None,
+        "session": strongest.session if entry.tally.sessions == 1 else None,
+        "account": strongest.account if entry.tally.accounts == 1 else None,
         "indicator": shown[0] if shown else None,
+        "excerpt": passages[0].excerpt if passages else strongest.excerpt,
     }
 
 

@@ -61,6 +61,8 @@ def finding_view(db: Connection, entry: Entry, offset: int = 0, limit: int | Non
         "merged_ids": list(head.merged_ids),
         "first_stopped": _stop_json(members[stop[1]]) if stop else None,
         "allowed_before_stop": sum(early),
+        "allowed_after_stop": sum(member.blocked_ms is None for member in members) - sum(early),
+        "strongest": _step_json(entries.leading_step(db, entry)) if members else None,
         "sessions": [_member_json(db, entry, member, is_early) for member, is_early in chosen],
         "indicators": list(map(_indicator_json, entries.indicators_of(db, entry, limit or -1))),
         "ties": _ties(db, entry, [member.session for member, _ in chosen], _MAX_TIES if limit else -1),
@@ -81,7 +83,9 @@ def _stop_json(member: _Member) -> dict[str, Any]:
 def _member_json(db: Connection, entry: Entry, member: _Member, is_early: bool) -> dict[str, Any]:
     query = """SELECT body FROM steps INDEXED BY steps_by_session WHERE session = ? AND finding = ?
                ORDER BY decision DESC, score DESC LIMIT 1"""
-    strongest = Occurrence.FromString(scalar(db, query, member.session, entry.pk))
+    strongest = entries.explained(
+        db, entry, Occurrence.FromString(scalar(db, query, member.session, entry.pk))
+    )
     return {
         "session": member.session,
         "account": strongest.account,
@@ -94,6 +98,7 @@ def _member_json(db: Connection, entry: Entry, member: _Member, is_early: bool) 
         "allowed_before_stop": is_early,
         "score": round(strongest.score, 6),
         "tool": strongest.tool,
+        "destination": next((reason.destination for reason in strongest.reasons if reason.destination), None),
         "excerpt": strongest.excerpt,
     }
 
@@ -185,6 +190,7 @@ def session_view(db: Connection, tenant: str, session: str) -> dict[str, Any] | 
 def _step_json(step: Occurrence) -> dict[str, Any]:
     return {
         "id": step.id,
+        "session": step.session,
         "call_id": step.call_id or None,
         "tool": step.tool or None,
         "time_ms": step.time_ms or None,

@@ -7,7 +7,8 @@ const main = document.getElementById("page");
 const report = document.getElementById("report");
 const source = report ? reportSource(JSON.parse(report.textContent)) : serverSource;
 // `queue` is the address of the findings as they were last filtered. `turn` counts pages shown.
-const state = { tenant: "", viewer: null, queue: "#/", page: null, turn: 0, stale: false };
+// `finding` is the one last opened, whose row takes the focus on the way back.
+const state = { tenant: "", viewer: null, queue: "#/", page: null, turn: 0, stale: false, retry: false, finding: "" };
 
 function route() {
   const [, path, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
@@ -66,7 +67,7 @@ async function showPage() {
   showTrouble(null);
   drawBar(path);
   present(node);
-  if (!path && cameFrom) main.querySelector(`[data-key="${CSS.escape(`finding ${cameFrom}`)}"]`)?.focus();
+  if (!path && cameFrom) keyed(main, `finding ${cameFrom}`)?.focus();
 }
 
 async function keepCurrent(work) {

@@ -40,11 +40,15 @@ function svg(selector, ...rest) {
   return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, rest);
 }
 
-/** Replace an element's children. Focus passes to the new element with the same `data-key`. */
+const keyed = (element, key) => element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+
+/** Replace an element's children. Focus, and being unfolded, pass to the new element with the same `data-key`. */
 function fill(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const unfolded = [...element.querySelectorAll("[open] > summary")].map((summary) => summary.dataset.key);
   element.replaceChildren(nodesOf(children));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  for (const each of unfolded) keyed(element, each)?.parentElement.setAttribute("open", "");
+  if (key) keyed(element, key)?.focus({ preventScroll: true });
   return element;
 }
 

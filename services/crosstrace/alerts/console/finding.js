@@ -20,21 +20,21 @@ function findingFacts(finding) {
     const account = finding.account ? searchLink(finding.account) : accountName("");
     return facts(["Session", sessionLink(finding.session, "fact")], ["Account", account], agentFact, seen);
   }
-  const allowed = [finding.first_stopped ? "Allowed before that" : "Allowed", counted(finding.allowed_before_stop, "session")];
+  const allowed = [finding.first_stopped ? "Allowed before that" : "Allowed", counted(finding.allowed_before_stop, "session"), finding.allowed_after_stop > 0 && `and ${number(finding.allowed_after_stop)} since`];
   return facts(["Reach", counted(counts.accounts, "account"), counted(counts.sessions, "session")], agentFact, seen, stopFact(finding), allowed);
 }
 
-function sessionsPanel(title, members, key, footer) {
+function sessionsPanel(title, members, key) {
   const who = (member) => [sessionLink(member.session, key), html("div.under", timeText(member.first_ms))];
   const where = (member) => [nameText(accountName(member.account)), html("div.under", nameText(agentName(member.agent)))];
   const verdict = (member) => [outcomeBadge(outcomeOf(member)), html("div.under", `score ${member.score.toFixed(2)}`)];
-  const step = (member) => html("div.excerpt", member.tool !== "" && [html("strong", member.tool), " "], evidence(member.excerpt));
+  const step = (member) => html("div.excerpt", member.tool !== "" && [html("strong", member.tool), " "], evidence(member.excerpt, member.destination));
   const columns = [["Session", who, "short"], ["Account, agent", where, "short"], ["Verdict", verdict], ["Strongest step", step, "wide"]];
-  return html("section.panel.flush", html("div.panel-head", html("h2", title)), table(columns, members), footer);
+  return flushPanel(title, null, table(columns, members));
 }
 
 function memberPanels(finding, memory) {
-  const { sessions, counts, first_stopped: stop } = finding;
+  const { sessions, counts, strongest, first_stopped: stop } = finding;
   const early = stop ? sessions.filter((member) => member.allowed_before_stop) : [];
   const later = sessions.filter((member) => !early.includes(member));
   const turnTo = (offset) => location.assign(address("finding", { id: finding.id, offset }));
@@ -42,6 +42,7 @@ function memberPanels(finding, memory) {
   return [
     paged && html("section.panel.flush.paged", html("span", "The charts and lists show these sessions; an export has them all."), pager(counts.sessions, memory.offset, SESSIONS_PAGE, turnTo)),
     sessions.length > 0 && [timelinePanel(finding), graphPanel(finding, memory)],
+    strongest.reasons.length > 0 && panel("The strongest step", sessionLink(strongest.session, "strongest"), stepBody(strongest)),
     early.length > 0 && sessionsPanel(`Allowed before the first ${stop.enforced ? "stop" : "block verdict"}`, early, "early"),
     later.length > 0 && sessionsPanel(early.length ? "From then on" : "Sessions", later, "member"),
   ];
@@ -60,7 +61,7 @@ function indicatorsPanel({ indicators }) {
   };
   const lines = indicators.toSorted((a, b) => !a.value - !b.value).map(line);
   const rest = lines.splice(SHOWN_INDICATORS);
-  const more = rest.length > 0 && html("details", html("summary", `${number(rest.length)} more`), html("ul.items", rest));
+  const more = rest.length > 0 && disclosure("indicators", `${number(rest.length)} more`, html("ul.items", rest));
   return lines.length > 0 && panel("Indicators", null, html("ul.items", lines), more);
 }
 
@@ -92,14 +93,13 @@ function findingPage({ id = "", offset }) {
     return [finding, finding.session && (await source.session(finding.session))];
   };
   const draw = ([finding, session]) => {
-    const trail = html("div.eyebrow", html("a", { href: state.queue }, "Findings"), "/", KINDS[finding.kind]);
-    fill(head, html("div", trail, html("div.heading", severityBadge(finding.severity), html("h1", finding.title))), findingFacts(finding));
+    fill(head, html("div", trail(KINDS[finding.kind]), html("div.heading", severityBadge(finding.severity), html("h1", finding.title))), findingFacts(finding));
     const repeated = session?.steps.some(({ reasons }) => reasons[0]?.summary === finding.description);
     const reasoning = finding.description !== "" && !repeated && html("p.prose", evidence(finding.description));
     const others = session?.findings.filter((each) => each.id !== finding.id) ?? [];
     fill(
       body,
-      reasoning && panel(finding.kind === "campaign" ? "The judge's reasoning" : "Summary", null, reasoning),
+      reasoning && panel(finding.kind === "campaign" ? "The judge's reasoning" : "Summary", finding.kind === "campaign" && html("span.hint", "when it raised this finding"), reasoning),
       session ? session.steps.map(stepPanel) : finding.counts.sessions > 0 && memberPanels(finding, memory),
       others.length > 0 && panel("Other findings on this session", null, html("ul.items", others.map((each) => html("li", severityBadge(each.severity), " ", findingLink(each.id, each.title))))),
       eventsPanel(finding.events),

@@ -19,7 +19,7 @@ function switchTheme() {
 function showShortcuts() {
   const rows = SHORTCUTS.map(([keys, effect]) => [html("dt", html("kbd", keys)), html("dd", effect)]);
   const close = html("button", { onclick: () => dialog.close() }, "Close");
-  const dialog = html("dialog", { "aria-label": "Keys", onclose: () => dialog.remove() }, html("h2", "Keys"), html("dl", rows), close);
+  const dialog = html("dialog", { "aria-label": "Shortcuts", onclose: () => dialog.remove() }, html("h2", "Shortcuts"), html("dl", rows), close);
   document.body.append(dialog);
   dialog.showModal();
 }
@@ -60,7 +60,7 @@ function drawBar(path) {
     !source.live && html("span.hint.files", { title: source.files.join(", ") }, `Report on ${source.files.join(", ")}`),
     tenants.length > 1 && choice("Tenant", tenants.map((name) => [name, clipped(name, 40)]), viewer.tenant, switchTenant),
     tenants.length === 1 && html("span.hint", "Tenant ", nameText(viewer.tenant)),
-    viewer && button("Keys", showShortcuts),
+    viewer && button("Shortcuts", showShortcuts),
     button("Theme", switchTheme, "Switch between light and dark"),
     viewer?.signed_in && button("Sign out", signOut, `Signed in as ${viewer.actor}`),
   );

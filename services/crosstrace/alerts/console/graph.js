@@ -1,34 +1,48 @@
 // A campaign's sessions and shared artifacts, and the reason for each link between them.
 
 const MAX_GRAPH_ARTIFACTS = 12;
-const TIE_KINDS = {
-  artifact: "Shared artifact",
-  handoff: "Handed on",
-  similar: "Similar",
-  phrase: "Same wording",
-  calls: "Same calls",
-};
+const MAX_LABELLED_NODES = 16;
+// Each kind's name, and what is said when a tie gives no detail.
+const TIE_KINDS = new Map([
+  ["artifact", ["Shared artifact", "They use one rare address, path or token."]],
+  ["destination", ["Same destination", "They send to one suspect destination."]],
+  ["handoff", ["Handed on", "One session's prompt quotes what the other's tools returned."]],
+  ["similar", ["Similar", "Their suspect steps, or the orders planted in them, are alike."]],
+  ["confirmed", ["Confirmed", "They use an indicator that an analyst confirmed."]],
+  ["phrase", ["Same wording"]],
+  ["calls", ["Same calls"]],
+]);
 
-const tieName = (kind) => (Object.hasOwn(TIE_KINDS, kind) ? TIE_KINDS[kind] : capital(kind));
+const tieName = ({ kind }) => TIE_KINDS.get(kind)?.[0] ?? capital(kind);
+const tieDetail = ({ kind, detail }) => detail || (TIE_KINDS.get(kind)?.[1] ?? "");
 
 /** An artifact that is not suspect is stored only as a digest. */
 const indicatorName = ({ kind, value, digest }) => value ?? `${kind} #${digest.slice(0, 6)}`;
 
+/** Return the ties of the sessions shown, each naming its artifact, with one for each shared destination. */
+function tiesOf({ sessions, indicators, ties }) {
+  const shown = new Set(sessions.map(({ session }) => session));
+  const known = new Map(indicators.map((indicator) => [indicator.digest, indicator]));
+  const artifactOf = ({ indicator: digest, detail }) => known.get(digest)?.value ?? (detail || indicatorName(known.get(digest) ?? { kind: "artifact", digest }));
+  const given = ties.filter((tie) => shown.has(tie.session)).map((tie) => ({ ...tie, artifact: tie.indicator && artifactOf(tie) }));
+  const tied = new Set(given.filter(({ artifact }) => artifact).map(({ session }) => session));
+  const senders = Map.groupBy(sessions.filter(({ destination }) => destination), ({ destination }) => destination);
+  const shared = [...senders.values()].filter((members) => members.length > 1).flat().filter(({ session }) => !tied.has(session));
+  return [...given, ...shared.map(({ session, destination }) => ({ session, artifact: destination, kind: "destination", detail: destination }))];
+}
+
 /** Return the nodes, and one edge for all the ties between two of them. */
-function graphOf({ sessions, indicators, ties }) {
+function graphOf(finding) {
   const nodes = new Map();
   const nodeAt = (key, fields) => nodes.get(key) ?? nodes.set(key, { key, edges: [], bulk: 1, ...fields }).get(key);
-  for (const member of sessions) nodeAt(`session ${member.session}`, { member, label: member.session });
-  const own = ties.filter((tie) => nodes.has(`session ${tie.session}`));
-  const sharers = [...Map.groupBy(own.filter((tie) => tie.indicator), (tie) => tie.indicator)].sort((a, b) => b[1].length - a[1].length);
-  for (const [digest, [tie]] of sharers.slice(0, MAX_GRAPH_ARTIFACTS)) {
-    const known = indicators.find((indicator) => indicator.digest === digest);
-    nodeAt(`artifact ${digest}`, { label: known?.value ?? (tie.detail || indicatorName(known ?? { kind: "artifact", digest })), bulk: 4 });
-  }
+  for (const member of finding.sessions) nodeAt(`session ${member.session}`, { member, label: member.session });
+  const own = tiesOf(finding);
+  const sharers = [...Map.groupBy(own.filter((tie) => tie.artifact), (tie) => tie.artifact)].sort((a, b) => b[1].length - a[1].length);
+  for (const [label] of sharers.slice(0, MAX_GRAPH_ARTIFACTS)) nodeAt(`artifact ${label}`, { label, bulk: 4 });
   const edges = new Map();
   for (const tie of own) {
     const a = nodes.get(`session ${tie.session}`);
-    const key = tie.indicator ? `artifact ${tie.indicator}` : tie.other_session && `session ${tie.other_session}`;
+    const key = tie.artifact ? `artifact ${tie.artifact}` : tie.other_session && `session ${tie.other_session}`;
     const b = key ? nodes.get(key) : nodeAt("campaign", { label: "The campaign's pattern", bulk: 4 });
     if (!b || a === b) continue;
     const pair = JSON.stringify([a.key, b.key].sort());
@@ -43,7 +57,7 @@ function graphOf({ sessions, indicators, ties }) {
 
 function tieList(ties) {
   const distinct = new Map(ties.map((tie) => [`${tie.kind} ${tie.detail}`, tie]));
-  return [...distinct.values()].map((tie) => html("div.tie", html("span.label", tieName(tie.kind)), html("span", evidence(tie.detail))));
+  return [...distinct.values()].map((tie) => html("div.tie", html("span.label", tieName(tie)), html("span", evidence(tieDetail(tie)))));
 }
 
 function linksOf(node) {
@@ -59,16 +73,18 @@ function commonReasons(edges) {
   return [html("h3", "The commonest reasons ", html("span.hint", "Choose a session or an artifact to see each of its links.")), html("ul.links.common", rows)];
 }
 
-function nodeShape(node, size) {
-  if (node.member) return [svg("title", sessionLabel(node.member)), svg("circle.halo", { r: size + 6 }), outcomeMark(outcomeOf(node.member), size)];
-  const label = clipped(node.label, 34);
-  const half = 3.4 * [...label].length + 10;
-  node.x = Math.max(half - 40, Math.min(node.x, CHART_WIDTH - 50 - half));
-  return [
-    svg("title", node.label),
-    svg("rect.artifact", { x: -half, y: -11, width: 2 * half, height: 22, rx: 11 }),
-    svg("text.artifact", { y: 4, "text-anchor": "middle" }, label),
-  ];
+/** Return a node's picture, centred on the origin, and the room that it needs. */
+function pictureOf({ member, label }, among) {
+  if (member) {
+    const size = among > 60 ? 4.5 : 6.5;
+    const caption = among <= MAX_LABELLED_NODES && svg("text", { y: 22, "text-anchor": "middle" }, clipped(accountName(member.account), 16));
+    const picture = [svg("title", sessionLabel(member)), svg("circle.halo", { r: size + 4 }), outcomeMark(outcomeOf(member), size), caption];
+    return { picture, halfWidth: caption ? 56 : size + 4, halfHeight: caption ? 26 : size + 4 };
+  }
+  const text = clipped(label, 34);
+  const half = 3.4 * [...text].length + 10;
+  const pill = svg("rect.artifact", { x: -half, y: -11, width: 2 * half, height: 22, rx: 11 });
+  return { picture: [svg("title", label), pill, svg("text.artifact", { y: 4, "text-anchor": "middle" }, text)], halfWidth: half + 6, halfHeight: 15 };
 }
 
 /** `memory.chosen` keeps the chosen node while a live campaign is redrawn. */
@@ -76,7 +92,8 @@ function graphPanel(finding, memory) {
   const { nodes, edges, hidden } = graphOf(finding);
   if (!edges.length) return null;
   const height = Math.min(440, 110 + 34 * Math.sqrt(nodes.length));
-  layOut(nodes, edges, CHART_WIDTH - 90, height - 44);
+  for (const node of nodes) Object.assign(node, pictureOf(node, nodes.length));
+  layOut(nodes, edges, CHART_WIDTH, height);
   const details = html("div.reasons", { "aria-live": "polite" });
   const choose = (key) => {
     const chosen = nodes.find((node) => node.key === key);
@@ -90,21 +107,20 @@ function graphPanel(finding, memory) {
     fill(details, chosen ? linksOf(chosen) : commonReasons(edges));
   };
   for (const node of nodes) {
-    const shape = nodeShape(node, nodes.length > 80 ? 4.5 : 6.5);
     const toggle = () => choose(memory.chosen === node.key ? null : node.key);
     const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), toggle());
     const label = node.member ? sessionLabel(node.member) : visible(node.label);
     const attributes = { role: "button", "aria-label": label, "data-key": `node ${node.key}`, onclick: toggle, onkeydown };
-    node.shape = svg("g.node", { ...attributes, transform: `translate(${node.x} ${node.y})` }, shape);
+    node.shape = svg("g.node", { ...attributes, transform: `translate(${node.x} ${node.y})` }, node.picture);
   }
   for (const edge of edges) {
     const { a, b, ties } = edge;
-    const why = ties.map((tie) => `${tieName(tie.kind)}: ${tie.detail}`).join("\n");
-    edge.shape = svg(b.member ? "line.edge.alike" : "line.edge", { x1: a.x, y1: a.y, x2: b.x, y2: b.y }, svg("title", why));
+    const why = ties.map((tie) => `${tieName(tie)}: ${tieDetail(tie)}`).join("\n");
+    edge.shape = svg(ties[0].artifact ? "line.edge" : "line.edge.alike", { x1: a.x, y1: a.y, x2: b.x, y2: b.y }, svg("title", why));
   }
   rove(nodes.map(({ shape }) => shape));
   choose(memory.chosen);
-  const frame = { viewBox: `-45 -22 ${CHART_WIDTH} ${height}`, role: "group", "aria-label": "Sessions and the links between them" };
+  const frame = { viewBox: `0 0 ${CHART_WIDTH} ${height}`, role: "group", "aria-label": "Sessions and the links between them" };
   const drawing = svg("svg.chart.graph", frame, edges.map(({ shape }) => shape), nodes.map(({ shape }) => shape));
   const more = hidden > 0 && html("p.hint", `Not drawn: ${counted(hidden, "less shared artifact")}.`);
   return panel("What links them", outcomeLegend(finding.sessions), html("div.scroller", drawing), more, details);

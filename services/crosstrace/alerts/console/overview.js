@@ -1,6 +1,6 @@
 // Traffic, verdicts, coverage and lag, and the state of each sink.
 
-const PERIODS = [["1", "Last hour"], ["24", "Last 24 hours"], ["168", "Last 7 days"], ["720", "Last 30 days"]];
+const PERIODS = [["1", "Newest hour"], ["24", "Newest 24 hours"], ["168", "Newest 7 days"], ["720", "Newest 30 days"]];
 const BAR_PARTS = [["blocked", "Block"], ["flagged", "Flag"], ["allowed", "Allow"]];
 
 function trafficChart({ series, from_ms: from, to_ms: to, bar_ms: size }) {
@@ -27,7 +27,7 @@ function trafficChart({ series, from_ms: from, to_ms: to, bar_ms: size }) {
   };
   const frame = { viewBox: `0 0 ${width} ${bottom + 22}`, role: "img", "aria-label": "Steps over time, by verdict" };
   const legend = html("div.legend", BAR_PARTS.toReversed().map(([part, label]) => html("span.outcome", html(`i.swatch.${part}`), label)));
-  return panel(`Steps per ${duration(size)}`, legend, html("div.scroller", svg("svg.chart", frame, levels, timeAxis(from, end, x, bottom, bottom), series.map(bar))));
+  return panel(`Steps per ${duration(size).replace(/^1 /, "")}`, legend, html("div.scroller", svg("svg.chart", frame, levels, timeAxis(from, end, x, bottom, bottom), series.map(bar))));
 }
 
 function agentsPanel(agents) {
@@ -49,7 +49,7 @@ function agentsPanel(agents) {
     ["Heard until (UTC)", (agent) => timeText(agent.last_ms), "figure"],
   ];
   const hint = html("span.hint", "For a low share, ", html("code", "crosstrace coverage"), " names the setting to change.");
-  return html("section.panel.flush", html("div.panel-head", html("h2", "Agents"), hint), table(columns.filter(Boolean), agents));
+  return flushPanel("Agents", hint, table(columns.filter(Boolean), agents));
 }
 
 function sinksPanel(sinks) {
@@ -58,14 +58,14 @@ function sinksPanel(sinks) {
     ["Waiting", ({ backlog }) => number(backlog), "figure"],
     ["State", ({ error }) => (error ? html("span.poor", `Failing, and being retried: ${error}`) : "No failure"), "wide"],
   ];
-  return sinks.length > 0 && html("section.panel.flush", html("div.panel-head", html("h2", "Delivery")), table(columns, sinks));
+  return sinks.length > 0 && flushPanel("Delivery", null, table(columns, sinks));
 }
 
 function overviewPage({ hours = "24" }) {
   const [period, body] = [html("span.hint"), html("div.stack")];
   const draw = (overview) => {
     const { totals, agents, sinks } = overview;
-    const share = (label, name, remark = "") => [label, number(totals[name]), `${percent(totals[name], totals.steps)} ${remark}`];
+    const share = (label, name) => [label, number(totals[name]), `${percent(totals[name], totals.steps)} of steps`];
     fill(period, overview.from_ms > 0 && `${moment(overview.from_ms)} to ${moment(overview.to_ms)} UTC`);
     if (!agents.length) {
       const advice = source.live ? "No agent has been heard from. Send a session to /v1/check, or point a Collector here." : "The input held no readable session.";
@@ -74,11 +74,11 @@ function overviewPage({ hours = "24" }) {
     }
     const summary = facts(
       ["Steps judged", number(totals.steps), counted(totals.calls, "tool call")],
-      share("Flag verdicts", "flagged", "of steps"),
-      share("Block verdicts", "blocked", "of steps"),
-      share("Degraded", "degraded", "not fully inspected"),
+      share("Flag verdicts", "flagged"),
+      share("Block verdicts", "blocked"),
+      share("Degraded (not fully inspected)", "degraded"),
       ["Dropped", number(totals.dropped), "never reached the log"],
-      source.live && ["Lag", duration(overview.lag_ms), "behind the newest step"],
+      source.live && ["Lag", duration(overview.lag_ms), "from a step to its counting"],
     );
     fill(body, summary, overview.from_ms > 0 && trafficChart(overview), agentsPanel(agents), sinksPanel(sinks));
   };

@@ -11,6 +11,8 @@ const statusBadge = (status) => html(`span.status.${status}`, STATUSES[status]);
 const timeText = (ms) => html("span.time", moment(ms));
 const nameText = (text) => html("bdi.name", { title: text }, text);
 
+const trail = (here) => html("div.eyebrow", html("a", { href: state.queue }, "Findings"), html("span", "/"), here);
+
 function findingLink(id, title) {
   return html("a.row-link", { href: address("finding", { id }), "data-key": `finding ${id}` }, title || id);
 }
@@ -27,16 +29,16 @@ function outcomeMark(outcome, size) {
   return svg(`rect.mark.${outcome}`, { x: -size, y: -size, width: 2 * size, height: 2 * size, rx: 1 });
 }
 
-function outcomeBadge(outcome, label = OUTCOMES[outcome]) {
+function outcomeBadge(outcome) {
   const title = outcome === "block" ? "The verdict was block, but it was not enforced." : null;
   const icon = svg("svg", { viewBox: "-7 -7 14 14", "aria-hidden": "true" }, outcomeMark(outcome, 4.5));
-  return html("span.outcome", { title }, icon, label);
+  return html("span.outcome", { title }, icon, OUTCOMES[outcome]);
 }
 
-function outcomeLegend(sessions, ...more) {
+function outcomeLegend(sessions) {
   const present = new Set(sessions.map(outcomeOf));
   const outcomes = Object.keys(OUTCOMES).filter((outcome) => present.has(outcome));
-  return html("div.legend", outcomes.reverse().map((outcome) => outcomeBadge(outcome)), more);
+  return html("div.legend", outcomes.reverse().map((outcome) => outcomeBadge(outcome)));
 }
 
 const MASKS = /(\[(?:private key|secret|email|iban|card|national id|phone|encoded|erased|credentials|personal records|(?:private|regulated) data)\])/;
@@ -52,6 +54,17 @@ function evidence(text, destination) {
 
 function panel(title, aside, ...children) {
   return html("section.panel", html("div.panel-head", html("h2", title), aside), children);
+}
+
+/** A panel whose content, such as a table, runs to its edges. */
+function flushPanel(...parts) {
+  const section = panel(...parts);
+  section.classList.add("flush");
+  return section;
+}
+
+function disclosure(key, label, ...children) {
+  return html("details", html("summary", { "data-key": key }, label), children);
 }
 
 /** Each fact is [label, value, remark]. */

@@ -8,10 +8,15 @@ function findingOutcome({ counts }) {
   return outcomeBadge(counts.enforced ? "blocked" : counts.blocked ? "block" : counts.flagged ? "flag" : "allow");
 }
 
+/** Titles repeat, so a row also shows a little of its own evidence. */
+function glimpse({ title, indicator, excerpt }) {
+  return [indicator && !title.includes(indicator) && html("strong", nameText(indicator)), excerpt && html("bdi", evidence(excerpt))];
+}
+
 function findingsTable(findings) {
   const subject = (finding) => [
     findingLink(finding.id, finding.title),
-    html("div.under", html(`span.kind.${finding.kind}`, KINDS[finding.kind]), finding.indicator && nameText(finding.indicator)),
+    html("div.under.glimpse", html(`span.kind.${finding.kind}`, KINDS[finding.kind]), glimpse(finding)),
   ];
   const reach = ({ counts, account }) => {
     if (counts.sessions === 1) return [nameText(accountName(account)), html("div.under", counted(counts.steps, "step"))];

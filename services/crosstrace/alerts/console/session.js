@@ -27,21 +27,23 @@ function reasonBlock(reason) {
   return html(
     "div.reason",
     html("p", evidence(reason.summary), " ", html("span.hint", rule.filter(Boolean).join(" · "))),
-    reason.chain.length > 0 && html("ol.flow", reason.chain.map((link) => flowLink(link, reason.destination))),
+    reason.chain.length > 0 && html("ol.hops", reason.chain.map((link) => flowLink(link, reason.destination))),
   );
 }
 
-function stepPanel(step) {
+function stepBody(step) {
   const [first, ...others] = step.reasons;
-  const title = [outcomeBadge(outcomeOf(step)), step.tool ? nameText(step.tool) : "A turn with no call"];
-  const about = [step.call_id && clipped(step.call_id, 40), `score ${step.score.toFixed(2)}`, step.time_ms && moment(step.time_ms)];
-  return panel(
-    title,
-    html("span.hint", about.filter(Boolean).join(" · ")),
+  return [
     first ? reasonBlock(first) : html("p.hint", "Nothing in this step was suspect by itself."),
     !first?.chain.length && step.excerpt !== "" && html("blockquote", evidence(step.excerpt)),
-    others.length > 0 && html("details", html("summary", counted(others.length, "further reason")), others.map(reasonBlock)),
-  );
+    others.length > 0 && disclosure(`reasons ${step.id}`, counted(others.length, "further reason"), others.map(reasonBlock)),
+  ];
+}
+
+function stepPanel(step) {
+  const title = [outcomeBadge(outcomeOf(step)), step.tool ? nameText(step.tool) : "A turn with no call"];
+  const about = [step.call_id && clipped(step.call_id, 40), `score ${step.score.toFixed(2)}`, step.time_ms && moment(step.time_ms)];
+  return panel(title, html("span.hint", about.filter(Boolean).join(" · ")), stepBody(step));
 }
 
 function searchLink(text) {
@@ -54,7 +56,7 @@ function sessionPage({ id = "" }) {
     const outcomes = new Set(session.steps.map(outcomeOf));
     fill(
       node,
-      html("div", html("div.eyebrow", html("a", { href: state.queue }, "Findings"), "/", "Session"), html("h1.name", session.session)),
+      html("div", trail("Session"), html("h1.name", session.session)),
       facts(
         ["Strongest verdict", outcomeBadge(Object.keys(OUTCOMES).find((outcome) => outcomes.has(outcome)))],
         ["Account", session.account ? searchLink(session.account) : accountName("")],
@@ -63,7 +65,7 @@ function sessionPage({ id = "" }) {
       ),
       session.steps.map(stepPanel),
       html("p.hint", "Only the steps that a finding covers are stored, and their text is masked."),
-      html("section.panel.flush", html("div.panel-head", html("h2", "Findings that cover this session")), findingsTable(session.findings)),
+      flushPanel("Findings that cover this session", null, findingsTable(session.findings)),
     );
   };
   return { node, refresh: reloader(() => source.session(id), draw) };

@@ -2,8 +2,8 @@
 
 const AUDIT_PAGE = 50;
 const DECISIONS = [
-  ["confirm", "Confirm", "confirmed", "Puts its artifacts on the watchlist."],
-  ["dismiss", "Dismiss as benign", "dismissed", "Takes them off; the same evidence stays quiet."],
+  ["confirm", "Confirm", "confirmed", "Puts its indicators on the watchlist."],
+  ["dismiss", "Dismiss as benign", "dismissed", "Keeps it quiet on the same evidence."],
   ["resolve", "Resolve", "resolved", "Closes it until it grows again."],
 ];
 
@@ -45,7 +45,8 @@ function triagePanel() {
       const undoes = finding.status === status;
       const onclick = () => decide(finding.id, undoes ? "reopen" : action);
       const control = html(undoes ? "button" : `button.${action}`, { "data-key": action, onclick }, undoes ? `Undo: ${status}` : label);
-      return html("div", control, html("div.hint", undoes ? "Makes it new again." : effect));
+      const nothingToWatch = action === "confirm" && !finding.indicators.length;
+      return html("div", control, html("div.hint", undoes ? "Makes it new again." : nothingToWatch ? "Marks it as real, and keeps it open." : effect));
     };
     const outgrown = finding.status === "new" && finding.decision;
     fill(standing, statusBadge(finding.status));
