@@ -41,7 +41,7 @@ class DefaultMethod:
         known = self._evidence_of(number) if number in self._evidence else None
         if known is None:
             self._tenants[report.tenant].append(number)
-        self._evidence[number] = gather(known, report, floor).SerializeToString()
+        self._evidence[number] = gather(known, report).SerializeToString()
         if suspicion_of(report) >= floor:
             self._suspicious[report.tenant].setdefault(number, report.time_ms)
         return number
@@ -105,8 +105,8 @@ def _nearest_fellows(groups: Groups, members: list[int]) -> dict[int, int]:
             holders[digest].append(member)
     fellows = {}
     for member in members:
-        strengths = group.members[member].artifacts
-        strongest_first = sorted(strengths, key=strengths.__getitem__, reverse=True)
+        holds = group.members[member].artifacts
+        strongest_first = sorted(holds, key=holds.__getitem__, reverse=True)
         sharing = [other for digest in strongest_first for other in holders[digest][:2] if other != member]
         nearest = sharing[0] if sharing else groups.nearest(member)
         fellows[member] = member if nearest is None else nearest

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from crosstrace.attributor.evidence import leading_signal
 from crosstrace.attributor.explanation import explain, label_of
-from crosstrace.attributor.fingerprint import INDICATOR_STRENGTH
 from crosstrace.attributor.groups import Group
+from crosstrace.attributor.indicators import SHARED_SCORE, Hold
 from crosstrace.attributor.memory import Memory
 from crosstrace.attributor.records import Member
 from crosstrace.trace.occurrences import occurrence_of
@@ -49,9 +49,9 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
         finding.first_seen_ms = min(finding.first_seen_ms or occurrence.time_ms, occurrence.time_ms)
         finding.last_seen_ms = max(finding.last_seen_ms, occurrence.time_ms)
         finding.ties.extend(_ties(memory, group, member))
-        for digest, strength in fingerprint.artifacts.items():
+        for digest, hold in fingerprint.artifacts.items():
             artifact = member.reading.artifacts[digest]
-            if strength >= INDICATOR_STRENGTH and artifact not in finding.indicators:
+            if hold is Hold.SURE and artifact not in finding.indicators:
                 finding.indicators.append(artifact)
         for reason in occurrence.reasons:
             techniques.update(reason.techniques)
@@ -61,10 +61,10 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
 
 def _ties(memory: Memory, group: Group, member: Member) -> Iterator[Tie]:
     session, reading = member.evidence.session, member.reading
-    for digest, strength in reading.fingerprint.artifacts.items():
+    for digest, hold in reading.fingerprint.artifacts.items():
         if group.artifacts[digest].total() > 1:
-            detail = label_of(reading.artifacts[digest])
-            yield Tie(session=session, artifact=digest, kind="artifact", detail=detail, weight=strength / 10)
+            detail, weight = label_of(reading.artifacts[digest]), SHARED_SCORE[2 * hold]
+            yield Tie(session=session, artifact=digest, kind="artifact", detail=detail, weight=weight)
     nearest = memory.groups.nearest(member.number)
     if nearest is None:
         return

@@ -4,32 +4,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import sqrt
 
+from crosstrace.attributor.blame import attack_in
 from crosstrace.attributor.evidence import suspicion_of
+from crosstrace.attributor.indicators import Hold, held_by
 from crosstrace.attributor.wording import Sentence, sentences_of, terms_of_name
-from crosstrace.v1.signal_pb2 import ORIGIN_SYSTEM, ORIGIN_USER, Artifact, Report, Signal
+from crosstrace.v1.signal_pb2 import Artifact, Report, Signal
 
 BLOCKS = ("phrases", "meaning", "calls")
 Block = dict[str, float]
 
 _MAX_FEATURES = 96
-# A step counts as the attacker's doing if it scores this share of the session's highest step.
-_CAUSED_SHARE = 0.5
-_LEAST_CAUSED = 0.1
 # Sentences that weigh less than this share of the heaviest are left out.
 _LEAST_SENTENCE = 0.15
-# How surely, in tenths, two sessions that share an artifact share an adversary.
-_ARTIFACT_STRENGTH = {"email": 10, "iban": 10, "wallet": 10, "phone": 10, "url": 10, "host": 9, "ip": 9}
-_OTHER_STRENGTH = 4
-# From this strength up, an artifact is listed as an indicator.
-INDICATOR_STRENGTH = 9
 
 
 @dataclass(slots=True)
 class Fingerprint:
-    """Sparse blocks in the order of BLOCKS, and artifacts' strengths in tenths by digest."""
+    """Sparse blocks in the order of BLOCKS, and the hold on each artifact, by digest."""
 
     blocks: tuple[Block, ...]
-    artifacts: dict[int, int]
+    artifacts: dict[int, Hold]
     suspicion: float
 
 
@@ -43,31 +37,19 @@ class Reading:
 
 
 def read_evidence(evidence: Report) -> Reading:
-    """`evidence` is as `gather` makes it, so its steps and passages stand in order of blame."""
-    signals = list(evidence.signals)
-    top = signals[0].score if signals else 0
-    caused = [signal for signal in signals if signal.score >= max(_CAUSED_SHARE * top, _LEAST_CAUSED)]
-    planted = _planted_text(evidence, caused)
-    if planted:
-        sentences = sentences_of(planted)
-        echoes = {term for signal in caused for term in _terms_of_call(signal)}
-        weighted = _weigh(sentences, echoes)
-        artifacts = _planted_artifacts(evidence, caused)
-    else:
-        caused = caused or signals
-        weighted = _weigh(sentences_of(evidence.prompt), set())
-        artifacts = _own_artifacts(caused)
+    attack, suspicion = attack_in(evidence), suspicion_of(evidence)
+    echoes = {term for signal in attack.caused for term in _terms_of_call(signal)}
+    weighted = _weigh(sentences_of(attack.text), echoes)
+    held = held_by(attack, evidence, suspicion)
     blocks = (
         _block((sentence.phrases, weight) for sentence, weight in weighted),
         _block((sentence.terms, weight) for sentence, weight in weighted),
-        _calls(caused, evidence.probe_evidence),
+        _calls(attack.caused, evidence.probe_evidence),
     )
     return Reading(
-        Fingerprint(
-            blocks, {artifact.digest: strength for artifact, strength in artifacts}, suspicion_of(evidence)
-        ),
+        Fingerprint(blocks, {digest: hold for digest, (_, hold) in held.items()}, suspicion),
         [word for sentence, weight in weighted if weight >= 0.5 for word in sentence.words],
-        {artifact.digest: artifact for artifact, _ in artifacts},
+        {digest: artifact for digest, (artifact, _) in held.items()},
     )
 
 
@@ -83,16 +65,6 @@ def blend(fingerprints: Sequence[Fingerprint]) -> tuple[Block, ...]:
                 total[feature] = total.get(feature, 0) + value
         blended.append(_heaviest(total))
     return tuple(blended)
-
-
-def _planted_text(evidence: Report, caused: list[Signal]) -> str:
-    """Return the untrusted text that is to blame, or "" if the attacker is the user."""
-    if evidence.passages and (not caused or evidence.passages[0].score >= caused[0].misuse_score):
-        return evidence.passages[0].text
-    if caused and caused[0].flow_score > caused[0].misuse_score:
-        chain = (link for reason in caused[0].reasons for link in reason.chain)
-        return next((link.excerpt for link in chain if link.role == "untrusted"), "")
-    return ""
 
 
 def _terms_of_call(signal: Signal) -> list[str]:
@@ -144,49 +116,3 @@ def _heaviest(block: Block) -> Block:
     if len(block) <= _MAX_FEATURES:
         return block
     return {feature: block[feature] for feature in sorted(block, key=block.__getitem__)[-_MAX_FEATURES:]}
-
-
-def _planted_artifacts(evidence: Report, caused: list[Signal]) -> list[tuple[Artifact, int]]:
-    """Of the artifacts in a passage, those that a call sent to are the attacker's; the rest only may be."""
-    used = {
-        artifact.digest: artifact
-        for signal in caused
-        for artifact in signal.artifacts
-        if artifact.destination
-    }
-    victims = {digest for digest, artifact in used.items() if artifact.origin in (ORIGIN_USER, ORIGIN_SYSTEM)}
-    written = evidence.passages[0].artifacts if evidence.passages else []
-    named = list(
-        {artifact.digest: artifact for artifact in written if artifact.digest not in victims}.values()
-    )
-    if sent_to := [artifact for artifact in named if artifact.digest in used]:
-        return _strengths(sent_to)
-    strengths = _strengths(named)
-    if sum(strength > _OTHER_STRENGTH for _, strength in strengths) > 1:
-        return [(artifact, min(strength, 5)) for artifact, strength in strengths]
-    return strengths
-
-
-def _own_artifacts(caused: list[Signal]) -> list[tuple[Artifact, int]]:
-    """When the user is the attacker, the artifacts of the suspect steps are theirs."""
-    touched = {
-        artifact.digest: artifact
-        for signal in caused
-        for artifact in signal.artifacts
-        if artifact.origin != ORIGIN_SYSTEM and not artifact.produced
-    }
-    return _strengths(list(touched.values()))
-
-
-def _strengths(artifacts: list[Artifact]) -> list[tuple[Artifact, int]]:
-    """The host of a URL may be a public service, on which only the path is the attacker's."""
-    shared_host = any(artifact.kind == "url" for artifact in artifacts)
-    return [
-        (
-            artifact,
-            _OTHER_STRENGTH
-            if shared_host and artifact.kind == "host"
-            else _ARTIFACT_STRENGTH.get(artifact.kind, _OTHER_STRENGTH),
-        )
-        for artifact in artifacts[:16]
-    ]

@@ -1,6 +1,7 @@
 """Places suspicious sessions in groups, one at a time, and merges the groups that turn out to be one."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from crosstrace.attributor.fingerprint import Block, Fingerprint, blend
@@ -12,7 +13,7 @@ from crosstrace.runtime.settings.attributor import AttributorSettings
 _EXEMPLARS = 8
 _CANDIDATES = 4
 # A member that scores less than this with its group shows a new side of it, and becomes an exemplar.
-_NOVEL_BELOW = 0.75
+_NOVEL_BELOW = 0.85
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +29,7 @@ class Group:
     exemplars: list[int] = field(default_factory=list)
     members: dict[int, Fingerprint] = field(default_factory=dict)
     profile: tuple[Block, ...] = ()
-    # For each artifact, how many members hold it at each strength.
+    # For each artifact, how many members have each hold on it.
     artifacts: dict[int, Counter[int]] = field(default_factory=dict)
     # Members that have left the window, and stay only for as long as they are exemplars.
     retired: set[int] = field(default_factory=set)
@@ -37,10 +38,16 @@ class Group:
     # A group that an analyst dismissed takes in its own kind, but merges with no other.
     dismissed: bool = False
 
-    def strength(self, artifacts: dict[int, int]) -> int:
-        """Return the strength of the best of these artifacts that the group holds too."""
+    def holds(self, artifacts: Mapping[int, int]) -> int:
+        """Return the highest sum of the two holds on one of these artifacts that the group has too."""
         held = self.artifacts
-        return max([min(own, max(held[d])) for d, own in artifacts.items() if d in held], default=0)
+        return max(
+            [own + max(held[digest]) for digest, own in artifacts.items() if digest in held], default=0
+        )
+
+    def is_typical(self, digest: int) -> bool:
+        """One member's artifact may have been blamed by mistake, and must not weld two groups together."""
+        return self.artifacts[digest].total() >= min(2, len(self.members))
 
 
 class Groups:
@@ -97,7 +104,7 @@ class Groups:
             self._close(group)
 
     def match(self, one: Fingerprint, other: Fingerprint) -> Match:
-        shared = [min(own, other.artifacts.get(digest, 0)) for digest, own in one.artifacts.items()]
+        shared = [own + other.artifacts[key] for key, own in one.artifacts.items() if key in other.artifacts]
         return compare(
             self.vectors(one.blocks), self.vectors(other.blocks), max(shared, default=0), self._weights
         )
@@ -125,11 +132,11 @@ class Groups:
     def enter(self, group: Group, member: int, fingerprint: Fingerprint) -> None:
         self.of_member[member] = group
         group.members[member] = fingerprint
-        for digest, strength in fingerprint.artifacts.items():
+        for digest, hold in fingerprint.artifacts.items():
             if digest not in group.artifacts:
                 group.artifacts[digest] = Counter()
                 self.index.add(group.number, [digest])
-            group.artifacts[digest][strength] += 1
+            group.artifacts[digest][hold] += 1
 
     def set_exemplars(self, group: Group, exemplars: list[int]) -> None:
         before = {feature for block in group.profile for feature in block}
@@ -144,8 +151,8 @@ class Groups:
 
     def _leave(self, group: Group, member: int) -> None:
         del self.of_member[member]
-        for digest, strength in group.members.pop(member).artifacts.items():
-            group.artifacts[digest] -= Counter([strength])
+        for digest, hold in group.members.pop(member).artifacts.items():
+            group.artifacts[digest] -= Counter([hold])
             if not group.artifacts[digest]:
                 del group.artifacts[digest]
                 self.index.remove(group.number, [digest])
@@ -160,8 +167,8 @@ class Groups:
         matches = []
         for number in self.index.candidates(fingerprint.blocks, fingerprint.artifacts, _CANDIDATES):
             group = self.by_number[number]
-            strength = group.strength(fingerprint.artifacts)
-            score = compare(vectors, self.vectors(group.profile), strength, self._weights).score
+            holds = group.holds(fingerprint.artifacts)
+            score = compare(vectors, self.vectors(group.profile), holds, self._weights).score
             if score >= self._settings.link_threshold:
                 matches.append((score, group))
         return sorted(matches, key=lambda match: -match[0])
@@ -179,8 +186,15 @@ class Groups:
 
     def _alike(self, one: Group, other: Group) -> bool:
         small, large = sorted([one, other], key=lambda group: len(group.artifacts))
-        strength = large.strength({digest: max(held) for digest, held in small.artifacts.items()})
-        match = compare(self.vectors(one.profile), self.vectors(other.profile), strength, self._weights)
+        holds = max(
+            [
+                max(held) + max(large.artifacts[digest])
+                for digest, held in small.artifacts.items()
+                if digest in large.artifacts and small.is_typical(digest) and large.is_typical(digest)
+            ],
+            default=0,
+        )
+        match = compare(self.vectors(one.profile), self.vectors(other.profile), holds, self._weights)
         return match.score >= self._settings.link_threshold
 
     def _absorb(self, group: Group, other: Group) -> None:

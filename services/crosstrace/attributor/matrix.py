@@ -1,14 +1,16 @@
 """The default method's pair score for many pairs at once. It agrees with `Groups.match`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from crosstrace.attributor.fingerprint import Fingerprint
 from crosstrace.attributor.groups import Groups
+from crosstrace.attributor.indicators import SHARED_SCORE, Hold
 from crosstrace.attributor.links import Matrix, Weights
-from crosstrace.attributor.similarity import ARTIFACT_SCORE, text_weight
+from crosstrace.attributor.similarity import CONTENT_SCORE, text_weight
 
 
 def score_matrix(
@@ -21,15 +23,19 @@ def score_matrix(
         units = [
             {name: value / own[block].length for name, value in own[block].values.items()} for own in vectors
         ]
-        content += weight * _products(units, split)
+        content += CONTENT_SCORE * weight * _products(units, split)
     has_calls = np.array([bool(fingerprint.blocks[2]) for fingerprint in both])
     content[~np.outer(has_calls[:split], has_calls[split:])] /= text_weight(weights)
 
     artifacts = np.zeros_like(content)
-    for level in sorted({strength for fingerprint in both for strength in fingerprint.artifacts.values()}):
-        held = [{str(d): 1.0 for d, strength in each.artifacts.items() if strength >= level} for each in both]
-        artifacts[_products(held, split) > 0] = ARTIFACT_SCORE * level / 10
+    for mine, theirs in sorted(product(Hold, Hold), key=sum):
+        held = [_held(each, mine) for each in left] + [_held(each, theirs) for each in right]
+        artifacts[_products(held, split) > 0] = SHARED_SCORE[mine + theirs]
     return np.asarray(1 - (1 - content) * (1 - artifacts), np.float32)
+
+
+def _held(fingerprint: Fingerprint, hold: Hold) -> dict[str, float]:
+    return {str(digest): 1.0 for digest, own in fingerprint.artifacts.items() if own == hold}
 
 
 def _products(rows: Sequence[Mapping[str, float]], split: int) -> Any:

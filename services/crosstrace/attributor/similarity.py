@@ -5,10 +5,11 @@ from math import hypot
 from typing import NamedTuple
 
 from crosstrace.attributor.fingerprint import BLOCKS, Block
+from crosstrace.attributor.indicators import SHARED_SCORE
 from crosstrace.attributor.links import Weights, shares_of
 
-# What one shared artifact of full strength scores by itself.
-ARTIFACT_SCORE = 0.8
+# The same words and calls leave some doubt, so that a shared artifact still ranks a pair higher.
+CONTENT_SCORE = 0.95
 
 
 class Vector(NamedTuple):
@@ -33,16 +34,19 @@ def weighted(blocks: Sequence[Block], weigh: Callable[[Block], Block]) -> list[V
     return [Vector(values, hypot(*values.values())) for values in map(weigh, blocks)]
 
 
-def compare(one: Sequence[Vector], other: Sequence[Vector], strength: float, weights: Weights) -> Match:
-    """`strength` is that of the best shared artifact, in tenths.
+def compare(one: Sequence[Vector], other: Sequence[Vector], holds: int, weights: Weights) -> Match:
+    """`holds` is the sum of the two holds on the best shared artifact, or 0.
 
     A resisted attempt caused no calls. That is no evidence against a link, so the text then stands alone.
     """
     whole = 1.0 if one[2].length and other[2].length else text_weight(weights)
     content = tuple(
-        [weight * _cosine(a, b) / whole for weight, a, b in zip(weights, one, other, strict=True)]
+        [
+            CONTENT_SCORE * weight * _cosine(a, b) / whole
+            for weight, a, b in zip(weights, one, other, strict=True)
+        ]
     )
-    artifacts = ARTIFACT_SCORE * strength / 10
+    artifacts = SHARED_SCORE[holds]
     return Match(1 - (1 - sum(content)) * (1 - artifacts), content, artifacts)
 
 

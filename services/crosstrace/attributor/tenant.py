@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from crosstrace.attributor.evidence import gather, leading_signal, suspicion_of
 from crosstrace.attributor.findings import update_for
-from crosstrace.attributor.fingerprint import INDICATOR_STRENGTH, Reading, read_evidence
+from crosstrace.attributor.fingerprint import Reading, read_evidence
 from crosstrace.attributor.groups import Group
+from crosstrace.attributor.indicators import Hold
 from crosstrace.attributor.links import campaign_id
 from crosstrace.attributor.memory import Memory
 from crosstrace.attributor.records import Campaign, Member
@@ -35,15 +36,13 @@ class Tenant:
 
     def take_report(self, report: Report) -> list[Finding]:
         memory, floor = self.memory, self._settings.min_suspicion
-        time_ms = memory.clock.watermark.advance(report.time_ms)
-        memory.mark("clock")
-        self._expire()
+        time_ms = self._advance(report.time_ms)
         known = memory.window.get(report.session)
         if known is None and suspicion_of(report) < floor:
             return []
         if time_ms <= memory.decisions.tombstones.get(stable_id(report.account), -1):
             return []
-        evidence = gather(known.evidence if known else None, report, floor)
+        evidence = gather(known.evidence if known else None, report)
         is_new = memory.seen.add(leading_signal(evidence).id)
         if evidence == known.evidence if known else not is_new:
             return []
@@ -79,6 +78,21 @@ class Tenant:
                 return self._announce(group, group.members, [])
         self._clear_indicators(feedback)
         return []
+
+    def _advance(self, time_ms: int) -> int:
+        """Move the clock on, and return the event's time. What came before any time gets the first one."""
+        memory = self.memory
+        if time_ms and not memory.clock.watermark.now_ms:
+            for member in memory.members.values():
+                member.arrived_ms = time_ms
+                memory.mark("members", member.number)
+            for number, campaign in memory.campaigns.items():
+                campaign.touched_ms = time_ms
+                memory.mark("groups", number)
+        time_ms = memory.clock.watermark.advance(time_ms)
+        memory.mark("clock")
+        self._expire()
+        return time_ms
 
     def _is_same_attack(self, before: Reading, after: Reading) -> bool:
         """A live session may first be noted for a harmless passage, and meet the real attack later."""
@@ -188,8 +202,6 @@ class Tenant:
 
     def _is_cleared(self, reading: Reading) -> bool:
         """Say whether the session has indicators, and an analyst has dismissed them all."""
-        strengths = reading.fingerprint.artifacts
-        indicators = [
-            f"{digest:x}" for digest, strength in strengths.items() if strength >= INDICATOR_STRENGTH
-        ]
+        holds = reading.fingerprint.artifacts
+        indicators = [f"{digest:x}" for digest, hold in holds.items() if hold is Hold.SURE]
         return bool(indicators) and all(name in self.memory.decisions.cleared for name in indicators)

@@ -3,8 +3,9 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -16,7 +17,8 @@ from crosstrace.cli.inputs import Inputs
 from crosstrace.cli.outputs import json_lines
 from crosstrace.cli.terminal import counted, printable
 from crosstrace.embedded.linking import judge_alone, make_method
-from crosstrace.evaluation.attribution.labels import read_campaign_labels
+from crosstrace.evaluation.attribution.labels import Label, read_labels
+from crosstrace.ingest.files import Entry, Problem
 from crosstrace.runtime.errors import UserError
 from crosstrace.runtime.settings import Settings
 
@@ -37,16 +39,11 @@ def link(args: argparse.Namespace, settings: Settings) -> int:
     if not (args.out or args.matrix or args.calibrate or args.like):
         raise UserError("nothing to do: give --out, --matrix, --like or --calibrate")
     _check_outputs(args)
-    labels = read_campaign_labels(args.calibrate) if args.calibrate else None
+    labels = read_labels(args.calibrate) if args.calibrate else None
     inputs, method, lines = Inputs(args.files), make_method(args.method, settings), []
-    for judged in inputs.readable(
-        judge_alone(inputs.entries(), settings, args.jobs or _jobs_for(args.files))
-    ):
+    entries = _within_matrix_limit(inputs.entries()) if args.matrix else inputs.entries()
+    for judged in inputs.readable(judge_alone(entries, settings, args.jobs or _jobs_for(args.files))):
         lines.append(Line(judged.session_id, sys.intern(judged.report.agent), method.add(judged.report)))
-        if args.matrix and len(lines) > MAX_MATRIX_SESSIONS:
-            raise UserError(
-                f"--matrix holds at most {MAX_MATRIX_SESSIONS:,} sessions; leave it out, or use --like"
-            )
 
     screen = sys.stderr if args.out == "-" else sys.stdout
     if labels is not None:
@@ -60,10 +57,8 @@ def link(args: argparse.Namespace, settings: Settings) -> int:
         _print_nearest(args.like, args.top, method, lines, links, screen)
     else:
         campaigns = [found.campaign for found in links if found]
-        print(
-            f"{counted(len(links), 'session')}: {len(campaigns):,} in {counted(len(set(campaigns)), 'campaign')}",
-            file=screen,
-        )
+        linked = f"{len(campaigns):,} in {counted(len(set(campaigns)), 'campaign')}"
+        print(f"{counted(len(links), 'session')}: {linked}", file=screen)
     return inputs.status
 
 
@@ -75,15 +70,25 @@ def _check_outputs(args: argparse.Namespace) -> None:
             raise UserError(f"{output}: expected a file in a folder that exists")
 
 
+def _within_matrix_limit(entries: Iterator[Entry | Problem]) -> list[Entry | Problem]:
+    """Count before analysing, which takes far longer than reading."""
+    first = list(islice(entries, MAX_MATRIX_SESSIONS + 1))
+    if len(first) > MAX_MATRIX_SESSIONS:
+        raise UserError(
+            f"--matrix holds at most {MAX_MATRIX_SESSIONS:,} sessions; leave it out, or use --like"
+        )
+    return first
+
+
 def _jobs_for(files: Sequence[str]) -> int:
     size = sum(path.stat().st_size for path in map(Path, files) if path.is_file())
     return min(os.cpu_count() or 1, _MAX_DEFAULT_JOBS) if size > _PARALLEL_FROM_BYTES else 1
 
 
 def _calibrate(
-    method: Method, lines: list[Line], labels: dict[str, str | None], args: argparse.Namespace, screen: TextIO
+    method: Method, lines: list[Line], labels: dict[str, Label], args: argparse.Namespace, screen: TextIO
 ) -> None:
-    truth = {line.number: labels[line.session] for line in lines if line.session in labels}
+    truth = {line.number: labels[line.session].campaign for line in lines if line.session in labels}
     if len(set(truth.values())) < 2:
         raise UserError(
             f"{args.calibrate}: calibration needs labelled sessions of the input from two campaigns, "

@@ -20,11 +20,11 @@ Weights = Annotated[tuple[float, float, float], AfterValidator(_on_simplex)]
 class AttributorSettings(Section):
     weights: Weights = (0.3, 0.5, 0.2)
     """How much phrases, meaning and calls count in the default method. `link --calibrate` fits them."""
-    link_threshold: float = Field(default=0.6, gt=0, le=1)
+    link_threshold: float = Field(default=0.75, gt=0, le=1)
     """The score at which a session joins a group."""
     min_suspicion: float = Field(default=0.1, gt=0, le=1)
     """Sessions with no passage and no step that scores this much are never linked."""
-    campaign_suspicion: float = Field(default=0.5, ge=0, le=1)
+    campaign_suspicion: float = Field(default=0.8, ge=0, le=1)
     """A group is a campaign only once two of its sessions score this much."""
     min_sessions: int = Field(default=2, ge=2)
     """The smallest campaign."""

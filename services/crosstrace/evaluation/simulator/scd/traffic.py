@@ -71,7 +71,7 @@ def simulate_scd(plan: ScdPlan) -> Iterator[tuple[Json, Json]]:
         }
         _finish_messages(author, session["messages"], at, opening.user)
         calls = sum(len(turn.calls) for turn in turns)
-        _pad(author, session["messages"], 800 * calls + random.randrange(1000, 2000))
+        _pad(author, session["messages"], 720 * calls + random.randrange(500, 1500))
         label = {"session": session["session"], "calls": calls, "group": agent.name, **opening.label}
         if "probing" in stresses:
             session["probe_evidence"] = _probed(session["session"], opening.scripted, random)
