@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: cluster demo test lint generate
+.PHONY: chaos cluster demo test lint generate
 
 demo: .venv/runtime
 	$(BIN)/crosstrace demo
@@ -20,6 +20,9 @@ lint: .venv/dev
 
 cluster: .venv/dev
 	$(BIN)/python -m scripts.local.cluster $(ARGS)
+
+chaos: .venv/dev
+	$(BIN)/python -m scripts.chaos $(ARGS)
 
 generate: .venv/dev
 	$(BIN)/python scripts/generate_proto.py

@@ -15,14 +15,24 @@ _NAME = "scorer"
 _WAIT_SECONDS = 1
 
 
-class WatchFollower:
-    """Leaves out what a clusterer sent after its successor's first word: that is older than it looks."""
+class Epochs:
+    """Tells what a clusterer sent after its successor's first word, which is older than it looks."""
 
+    def __init__(self) -> None:
+        self._newest: dict[str, int] = {}
+
+    def admits(self, message: Message) -> bool:
+        tenant = message.key.rpartition("/")[0]
+        newest = self._newest[tenant] = max(message.epoch, self._newest.get(tenant, 0))
+        return message.epoch == newest
+
+
+class WatchFollower:
     def __init__(self, cursor: Cursor, log: Log, apply: Callable[[Record], object]) -> None:
         self.loaded = False
         self.position = 0
         self._cursor, self._log, self._apply = cursor, log, apply
-        self._epochs: dict[str, int] = {}
+        self._epochs = Epochs()
         self._labels = (_NAME, Topic.WATCHLIST.value, "0")
 
     @property
@@ -71,10 +81,8 @@ class WatchFollower:
         metrics.LAG.labels(*self._labels).set(self.lag)
 
     def _take(self, message: Message) -> None:
-        tenant = message.key.rpartition("/")[0]
-        if message.epoch < self._epochs.get(tenant, 0):
+        if not self._epochs.admits(message):
             return
-        self._epochs[tenant] = message.epoch
         self._apply(message.decode())
         if self.loaded:
             metrics.DELAY_SECONDS.labels(*self._labels[:2]).observe((now_ms() - message.sent_ms) / 1000)

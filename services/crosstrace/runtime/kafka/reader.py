@@ -85,11 +85,7 @@ class KafkaCursor:
 
     def deliver(self, records: Sequence[Any]) -> None:
         for record in records:
-            key = (record.key or b"").decode(errors="replace")
-            message = Message(self.topic, self.partition, record.offset, key, record.value, record.timestamp)
-            for name, value in record.headers:
-                if name == ORIGIN_HEADER and len(value or b"") == ORIGIN.size:
-                    message.epoch, message.caused_ms = ORIGIN.unpack(value)
+            message = message_of(self.topic, record)
             self._buffer.append(message)
             self._buffered_bytes += _size(message)
         self._next = records[-1].offset + 1
@@ -110,6 +106,15 @@ class KafkaCursor:
         if was_full and self._buffered_bytes <= _READ_AHEAD_BYTES and self._client:
             self._client.resume(self.place)
         return batch
+
+
+def message_of(topic: Topic, record: Any) -> Message:
+    key = (record.key or b"").decode(errors="replace")
+    message = Message(topic, record.partition, record.offset, key, record.value, record.timestamp)
+    for name, value in record.headers:
+        if name == ORIGIN_HEADER and len(value or b"") == ORIGIN.size:
+            message.epoch, message.caused_ms = ORIGIN.unpack(value)
+    return message
 
 
 def _size(message: Message) -> int:

@@ -1,0 +1,106 @@
+"""A run: load, faults, and then the audit."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from random import Random
+
+import httpx
+
+from crosstrace.runtime.settings import Settings
+from scripts.chaos.audit import audit_campaigns, audit_console, audit_topics
+from scripts.chaos.faults import FAULTS, SHARED
+from scripts.chaos.load import Load
+from scripts.local.cluster import Cluster
+from scripts.local.observer import Observer
+from scripts.local.programs import Program, wait_until
+from scripts.local.server import Server
+
+SETTINGS = {
+    # Often, so that faults fall in the middle of checkpoints.
+    "serve": {"checkpoint_seconds": 1},
+    "kafka": {"session_timeout_seconds": 6},
+    "qdrant": {"timeout_seconds": 5},
+    # A flood would gather the findings that the audit counts one by one.
+    "alerts": {"stdout": False, "flood_findings": 10**9},
+}
+_SESSIONS_BETWEEN_FAULTS = 30
+
+Say = Callable[[str], object]
+
+
+def wrongs(tally: Counter[str]) -> dict[str, int]:
+    return {name: count for name, count in tally.items() if name.startswith("wrong") and count}
+
+
+def run_cluster(
+    folder: Path, faults: Iterable[str], seed: int, rate: float, say: Say, doubled: Iterable[str] = SHARED
+) -> Counter[str]:
+    random, tally = Random(seed), Counter[str]()
+    with Cluster(folder, dict.fromkeys(doubled, 2), SETTINGS) as cluster:
+        with Load(lambda: [server.url for server in cluster.services["ingest"]], rate) as load:
+            for name in faults:
+                _let_run(load, random)
+                say(f"{name}, after {len(load.acknowledged):,} sessions")
+                FAULTS[name](cluster, random)
+                tally["faults"] += 1
+                tally["processes started again"] += _heal(cluster)
+            _let_run(load, random)
+        tally["processes started again"] += _heal(cluster)
+        with Observer(cluster.settings.kafka) as observer:
+            observer.drain(cluster)
+            tally.update(audit_console(cluster.services["alerts"][0].http, load.acknowledged))
+            tally.update(audit_topics(observer, cluster.settings, load.acknowledged))
+    tally.update(load.tally)
+    return tally
+
+
+def _heal(cluster: Cluster) -> int:
+    """Start what has stopped until all are ready, and return how many starts that took."""
+    started: list[Program] = []
+
+    def well() -> bool:
+        started.extend(cluster.revive())
+        return all(program.is_ready() for program in cluster.programs())
+
+    wait_until(well, f"every process to be ready; see {cluster.folder}/logs", 300, pause=0.3)
+    return len(started)
+
+
+def run_embedded(folder: Path, kills: int, seed: int, rate: float, say: Say) -> Counter[str]:
+    folder.mkdir(parents=True, exist_ok=True)
+    config = folder / "settings.json"
+    config.write_text(json.dumps(SETTINGS))
+    random, server = Random(seed), Server(folder, config)
+    try:
+        server.start()
+        server.wait_ready()
+        with Load(lambda: [server.url], rate) as load:
+            for _ in range(kills):
+                _let_run(load, random)
+                say(f"kill the embedded server, after {len(load.acknowledged):,} sessions")
+                server.kill()
+                server.start()
+            _let_run(load, random)
+        wait_until(lambda: _is_idle(server), "the server to catch up", 300)
+        tally = audit_console(server.http, load.acknowledged)
+        tally.update(audit_campaigns(server.http, Settings(**SETTINGS), load.acknowledged))
+    finally:
+        server.stop()
+    tally.update(load.tally, faults=kills)
+    return tally
+
+
+def _is_idle(server: Server) -> bool:
+    try:
+        return server.is_ready() and not server.metric("event_backlog")
+    except httpx.TransportError:
+        return False
+
+
+def _let_run(load: Load, random: Random) -> None:
+    goal = len(load.acknowledged) + _SESSIONS_BETWEEN_FAULTS
+    wait_until(lambda: len(load.acknowledged) >= goal, "traffic to be acknowledged again", 300)
+    time.sleep(random.uniform(0, 1))
