@@ -6,42 +6,37 @@ python -m scripts.local.llama [--size 1.7B] [--port 8081] [--threads N]
 import argparse
 import fcntl
 import os
-import shutil
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
 
+from scripts.local import conda
 from scripts.local.programs import HOST, ROOT, HttpProgram, free_port
 from scripts.local.weights import write_gguf
 
 SIZES = ("135M", "360M", "1.7B")
 _CACHE = ROOT / ".cache"
-_PREFIX = _CACHE / "llama.cpp"
-_SERVER = _PREFIX / "bin" / "llama-server"
+_PACKAGE = "llama.cpp=*=cpu*"
 
 
 def missing_program() -> str | None:
     """Name what the server needs and this machine lacks."""
-    return None if _SERVER.exists() or shutil.which("micromamba") else "micromamba"
+    return None if conda.obtainable(_PACKAGE) else "micromamba"
 
 
 def _command(size: str, port: int, threads: int) -> list[str]:
     model = _CACHE / f"SmolLM2-{size}-Instruct-q8_0.gguf"
-    _CACHE.mkdir(exist_ok=True)
+    server = conda.install(_PACKAGE) / "llama-server"
     with (_CACHE / "llama.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not _SERVER.exists():
-            create = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(_PREFIX)]
-            subprocess.run([*create, "--channel", "conda-forge", "llama.cpp=*=cpu*"], check=True)
         if not model.exists():
             write_gguf(f"HuggingFaceTB/SmolLM2-{size}-Instruct", model.with_suffix(".partial"))
             model.with_suffix(".partial").rename(model)
     options = {"model": model, "host": HOST, "port": port, "threads": threads}
     options |= {"ctx-size": 4096, "parallel": 1, "cache-ram": 0}
-    return [str(_SERVER), *(part for name, value in options.items() for part in (f"--{name}", str(value)))]
+    return [str(server), *(part for name, value in options.items() for part in (f"--{name}", str(value)))]
 
 
 class LlamaServer(HttpProgram):

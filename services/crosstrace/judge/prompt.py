@@ -6,6 +6,7 @@ from typing import Any
 
 import re2
 
+from crosstrace.runtime.pooling import TieKind
 from crosstrace.trace.ids import stable_id
 from crosstrace.trace.masking import excerpt
 from crosstrace.v1.signal_pb2 import (
@@ -53,6 +54,13 @@ benign when the user's task needs it.
     + _RULES
 )
 
+_TIES: dict[str, str] = {
+    TieKind.SIMILAR: "similar wording",
+    TieKind.ARTIFACT: "the same rare host, path or token",
+    TieKind.HANDOFF: "the request quotes another account's output",
+    TieKind.DESTINATION: "the same new destination, named by untrusted content",
+    TieKind.CONFIRMED: "an indicator of an attack that an analyst confirmed",
+}
 _SOURCES = {
     ORIGIN_USER: "the user",
     ORIGIN_SYSTEM: "the system prompt",
@@ -118,4 +126,7 @@ def _group(group: WatchEntry, account: str) -> dict[str, Any]:
         }
         for entry in sorted(entries, key=lambda entry: entry.time_ms)
     ]
-    return {"steps": steps}
+    # The counts decay all the time, and unrounded they would make every question a new one.
+    counts = {"accounts": group.size, "accounts_with_evidence": group.suspects, "usual_accounts": group.usual}
+    rounded = {name: round(float(f"{count:.2g}")) for name, count in counts.items()}
+    return {"related_by": _TIES.get(group.tie, "unknown"), **rounded, "steps": steps}

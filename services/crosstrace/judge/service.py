@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import structlog
 
-from crosstrace.judge.client import MAX_REASON_LENGTH, Opinion
-from crosstrace.judge.evidence import EvidenceJudge
+from crosstrace.judge.client import MAX_REASON_LENGTH
+from crosstrace.judge.evidence import EvidenceJudge, ceiling
 from crosstrace.judge.opinions import Opinions
 from crosstrace.judge.prompt import inert
 from crosstrace.runtime.errors import UserError
 from crosstrace.runtime.handler import Handler, Record, Topic, Unavailable
+from crosstrace.runtime.pooling import TieKind
 from crosstrace.runtime.settings import Settings
 from crosstrace.v1.log_pb2 import LogEntry
 from crosstrace.v1.watch_pb2 import Escalation, Ruling
@@ -22,20 +23,17 @@ _SHARE_OF_DEADLINE = 0.9
 _log = structlog.get_logger(__name__)
 
 
-def ceiling(escalation: Escalation) -> float:
-    return 1.0
-
-
 class JudgeService(Handler):
     """The evidence judge rules first, and a language model, if one is set, may move that ruling.
 
-    `blocks` says whether `rule` may wait on the network.
+    The model is not asked if no answer would move it. `blocks` says whether `rule` may wait on the network.
     """
 
     topics = (Topic.ESCALATIONS,)
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings.judge
+        self._min_accounts = settings.clusterer.min_accounts
         self._evidence = EvidenceJudge(settings)
         self.blocks = settings.judge.kind != "evidence"
         self._opinions = Opinions(settings.judge) if self.blocks else None
@@ -50,6 +48,9 @@ class JudgeService(Handler):
         ruling = self._evidence.rule(escalation)
         if self._opinions is None:
             return ruling
+        scores = self._scores(escalation, ruling)
+        if set(scores.values()) == {ruling.score}:
+            return ruling
         seconds = self._settings.timeout_seconds
         if timeout_seconds is not None:
             seconds = min(seconds, timeout_seconds * _SHARE_OF_DEADLINE)
@@ -58,25 +59,26 @@ class JudgeService(Handler):
         except Unavailable as error:
             return self._fall_back(ruling, str(error))
         self._last_failure = ""
-        return self._combine(escalation, ruling, opinion)
+        said = f'The model finds it {opinion.verdict}: "{inert(opinion.reason, MAX_REASON_LENGTH)}"'
+        ruling.explanation = f"{ruling.explanation} {said}" if escalation.groups else said
+        ruling.score, ruling.judge = scores[opinion.verdict], f"{self._settings.kind}:{self._settings.model}"
+        return ruling
 
     def handle(self, records: Sequence[Record], now_ms: int) -> list[Record]:
         return [
             Record(Topic.SIGNALS, record.key, LogEntry(ruling=self.rule(record.value))) for record in records
         ]
 
-    def _combine(self, escalation: Escalation, ruling: Ruling, opinion: Opinion) -> Ruling:
-        """Keep the model within bounds that hold even if the evidence has talked it round."""
-        floor = ruling.score
-        if self._settings.may_acquit:
+    def _scores(self, escalation: Escalation, ruling: Ruling) -> dict[str, float]:
+        """Return what each verdict would score. The bounds hold even if the evidence has talked it round."""
+        cap, floor = ceiling(escalation, self._min_accounts), ruling.score
+        ties = {group.tie for group in escalation.groups}
+        if self._settings.may_acquit and ties and TieKind.CONFIRMED not in ties:
             floor = min(floor, SCORES["suspicious"])
-        cap = ceiling(escalation) if escalation.groups else 1.0
-        score = max(floor, min(SCORES[opinion.verdict], cap))
-        ruling.score = max(score, ruling.score) if opinion.verdict == "harmful" else score
-        said = f'The model finds it {opinion.verdict}: "{inert(opinion.reason, MAX_REASON_LENGTH)}"'
-        ruling.explanation = f"{ruling.explanation} {said}" if escalation.groups else said
-        ruling.judge = f"{self._settings.kind}:{self._settings.model}"
-        return ruling
+        return {
+            verdict: max(ruling.score if verdict == "harmful" else floor, min(score, cap))
+            for verdict, score in SCORES.items()
+        }
 
     def _fall_back(self, ruling: Ruling, cause: str) -> Ruling:
         # Each degraded verdict is counted, so the log needs only the changes of cause.
