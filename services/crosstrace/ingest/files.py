@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
@@ -109,11 +110,10 @@ def _lines(name: str, stream: IO[bytes], already_read: Iterable[bytes] = ()) -> 
 
 def _document(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
     """Split a .json file: one session or export, an array of them, a bare list of messages, or JSON Lines."""
-    head = stream.readline(MAX_JSON_FILE_BYTES + 1)
-    following = stream.readline(MAX_SESSION_BYTES + 1)
+    head, following = _through_next_text(stream), _through_next_text(stream)
     # The Collector's file exporter writes an export a line, and its examples call the file .json.
-    if following.lstrip().startswith(b"{") and _is_json(head):
-        yield from _lines(name, stream, [head, following])
+    if following.lstrip(_BLANK).startswith(b"{") and _is_json(head.lstrip(_BLANK)):
+        yield from _lines(name, stream, BytesIO(head + following))
         return
     data = head + following + stream.read(MAX_JSON_FILE_BYTES + 1)
     try:
@@ -127,6 +127,16 @@ def _document(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Any]]:
         yield from ((f"{name}[{index}]", item) for index, item in enumerate(document))
     else:
         yield name, document
+
+
+def _through_next_text(stream: IO[bytes]) -> bytes:
+    """Read any blank lines, and the line after them."""
+    data = bytearray()
+    while len(data) <= MAX_JSON_FILE_BYTES and (line := stream.readline(MAX_JSON_FILE_BYTES + 1)):
+        data += line
+        if line.strip(_BLANK):
+            break
+    return bytes(data)
 
 
 def _is_json(line: bytes) -> bool:

@@ -1,0 +1,80 @@
+"""Ingest's real routes in front of the real pipeline, in the test's process and on its clock."""
+
+import time
+
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+
+from crosstrace.alerts.fold import FindingCollector
+from crosstrace.embedded.pipeline import Pipeline
+from crosstrace.ingest.service import Ingest
+from crosstrace.runtime.events import event_record
+from crosstrace.runtime.handler import Unavailable
+from crosstrace.runtime.settings import Settings
+from crosstrace.scorer.service import last_verdicts
+from crosstrace.trace.wire import from_wire, to_wire
+from tests.support.campaigns import Tap
+
+
+def enforcing_policy(folder):
+    (folder / "policy.yaml").write_text("version: 1\nmode: enforce\n")
+    return str(folder / "policy.yaml")
+
+
+class Front:
+    """Keywords are settings. Set `down` to take the scorer and the broker away."""
+
+    def __init__(self, **settings):
+        self.settings = Settings(**settings)
+        self.down = False
+        self.now_ms = time.time_ns() // 10**6
+        self.events = []
+        self._tap, self._collector = Tap(), FindingCollector()
+        self.pipeline = Pipeline(self.settings, [self._tap, self._collector], attribute=False)
+        self.http = self.replica()
+
+    def replica(self):
+        """Return a client of another ingest process, which shares only what is behind it."""
+        app = FastAPI(openapi_url=None)
+        Ingest(self.settings, self).install_http(app)
+        return TestClient(app)
+
+    async def check(self, session):
+        self._require_up()
+        session = from_wire(to_wire(session))
+        return last_verdicts(session, self.pipeline.follow(session, self.now_ms))
+
+    async def observe(self, sessions):
+        self._require_up()
+        records = [event_record(session) for session in sessions]
+        self.events += records
+        self.pipeline.publish(records, self.now_ms)
+
+    def _require_up(self):
+        if self.down:
+            raise Unavailable("it is down")
+
+    def verdicts(self, session, **options):
+        reply = self.http.post("/v1/check", json=session, **options)
+        assert reply.status_code == 200, reply.text
+        return reply.json()["verdicts"]
+
+    def export(self, document, **options):
+        reply = self.http.post("/v1/logs" if "resourceLogs" in document else "/v1/traces", json=document, **options)
+        assert (reply.status_code, reply.json()) == (200, {})
+
+    def wait(self, seconds=30):
+        for _ in range(seconds):
+            self.now_ms += 1000
+            self.pipeline.publish(self.pipeline.scorer.tick(self.now_ms), self.now_ms)
+
+    @property
+    def reports(self):
+        return [record.value.report for record in self._tap.log if record.value.HasField("report")]
+
+    def steps(self):
+        """Return each judged step once, as the services that follow the log count it."""
+        return list({signal.id: signal for report in self.reports for signal in report.signals}.values())
+
+    def findings(self):
+        return list(self._collector.findings())
