@@ -100,17 +100,16 @@ def test_one_tenants_flood_does_not_stop_another(path, key_file):
 
 @given(st.lists(st.tuples(st.floats(0, 0.4), st.integers(0, 2**20)), max_size=80))
 def test_the_limiter_admits_its_rate_and_its_advice_on_waiting_is_right(requests):
-    now, admitted, size_before_last = 0.0, 0, 0
+    now, size_before_last = 0.0, 0
     settings = IngestSettings(rate_limit={"requests_per_second": 5, "megabytes_per_second": 2})
     limiter = RateLimiter(settings, lambda: now)
-    for pause, size in requests:
+    for admitted, (pause, size) in enumerate(requests, 1):
         now += pause
         try:
             limiter.admit("t")
         except RateLimited as refusal:
             now += refusal.retry_seconds + 1e-6
             limiter.admit("t")
-        admitted += 1
         assert admitted <= 5 * (now + 1) + 1
         assert size_before_last <= 2 * 2**20 * (now + 1)
         limiter.charge("t", size)
