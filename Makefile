@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: chaos cluster demo test lint generate
+.PHONY: chaos cluster demo test lint loadtest generate
 
 demo: .venv/runtime
 	$(BIN)/crosstrace demo
@@ -23,6 +23,10 @@ cluster: .venv/dev
 
 chaos: .venv/dev
 	$(BIN)/python -m scripts.chaos $(ARGS)
+
+# Starts a cluster of its own. To load one that is running, call `python -m loadtest` without --start.
+loadtest: .venv/dev
+	$(BIN)/python -m loadtest --start cluster $(ARGS)
 
 generate: .venv/dev
 	$(BIN)/python scripts/generate_proto.py

@@ -24,7 +24,7 @@ x-container: &container
 x-service: &service
   <<: *container
   restart: unless-stopped
-  stop_grace_period: 40s
+  stop_grace_period: 45s
   depends_on:
     topics: {condition: service_completed_successfully}
     qdrant: {condition: service_started}

@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from crosstrace.embedded.monitor import Monitor, Verdict
+    from crosstrace.client import Verdict
+    from crosstrace.embedded.monitor import Monitor
     from crosstrace.runtime.errors import UserError
     from crosstrace.runtime.probing import Probe
 
@@ -16,7 +17,7 @@ __all__ = ["Monitor", "Probe", "UserError", "Verdict"]
 # Loaded on first use, so that the client and `--help` do not pay for the monitor's imports.
 _HOMES = {
     "Monitor": "embedded.monitor",
-    "Verdict": "embedded.monitor",
+    "Verdict": "client",
     "UserError": "runtime.errors",
     "Probe": "runtime.probing",
 }

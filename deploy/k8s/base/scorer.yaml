@@ -34,6 +34,8 @@ metadata:
 spec:
   # Headless: callers resolve every replica, and route to one themselves.
   clusterIP: None
+  # A scorer that starts while Kafka is down is not ready, and can still answer Checks.
+  publishNotReadyAddresses: true
   selector: {app.kubernetes.io/name: crosstrace-scorer}
   ports:
     - {name: grpc, port: 50052, targetPort: grpc, appProtocol: grpc}

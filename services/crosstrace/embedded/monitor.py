@@ -3,12 +3,12 @@
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from crosstrace.alerts.fold import FindingCollector
 from crosstrace.alerts.ocsf import to_ocsf
+from crosstrace.client import Verdict
 from crosstrace.embedded.pipeline import Pipeline
 from crosstrace.embedded.replay import Judged, replay
 from crosstrace.ingest.errors import Unreadable
@@ -20,20 +20,6 @@ from crosstrace.trace.verdicts import verdict_json, verdict_of
 from crosstrace.v1.signal_pb2 import Report
 
 SessionObject = Mapping[str, Any] | Sequence[Mapping[str, Any]]
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """The judgement of one tool call, or of a turn with no call. The fields are those of the JSON verdict."""
-
-    session: str
-    call_id: str | None
-    decision: Literal["allow", "flag", "block"]
-    score: float
-    reasons: list[dict[str, Any]]
-    degraded: bool
-    gaps: list[str]
-    enforced: bool
 
 
 class Monitor:

@@ -11,7 +11,7 @@ spec:
         prometheus.io/port: "8080"
     spec:
       # More than serve.drain_delay_seconds and serve.drain_seconds together.
-      terminationGracePeriodSeconds: 40
+      terminationGracePeriodSeconds: 45
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname

@@ -1,0 +1,1 @@
+"""Replays traffic at crosstrace on a fixed schedule, and measures it from the outside."""

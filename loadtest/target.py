@@ -1,0 +1,64 @@
+"""The system under test: one that is running, or one that the load test starts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crosstrace.runtime.errors import UserError
+from scripts.local.broker import missing_program
+from scripts.local.cluster import Cluster
+from scripts.local.server import Server
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """`metrics` maps a name to the base URL of a process. `pids` names processes that have no metrics."""
+
+    url: str
+    grpc: str
+    console: str
+    key: str = ""
+    metrics: dict[str, str] = field(default_factory=dict)
+    pids: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"authorization": f"Bearer {self.key}"} if self.key else {}
+
+
+@contextmanager
+def started(kind: str) -> Iterator[Target]:
+    """Start what `make cluster` starts, or the embedded server, with empty state and default settings."""
+    with (
+        TemporaryDirectory(prefix="crosstrace-load-") as folder,
+        (_cluster if kind == "cluster" else _embedded)(Path(folder)) as target,
+    ):
+        yield target
+
+
+@contextmanager
+def _cluster(folder: Path) -> Iterator[Target]:
+    if program := missing_program():
+        raise UserError(f"the Kafka broker needs `{program}`, which is not installed")
+    with Cluster(folder) as cluster:
+        yield Target(
+            url=cluster.url("ingest"),
+            grpc=cluster.services["ingest"][0].grpc_address,
+            console=cluster.url("alerts"),
+            metrics={name: cluster.url(name) for name in cluster.services},
+            pids={each.name: each.pid for each in (cluster.broker, cluster.store) if each},
+        )
+
+
+@contextmanager
+def _embedded(folder: Path) -> Iterator[Target]:
+    (config := folder / "settings.json").write_text("{}")
+    server = Server(folder, config)
+    server.start()
+    try:
+        server.wait_ready()
+        yield Target(server.url, server.grpc_address, server.url, metrics={"embedded": server.url})
+    finally:
+        server.stop()
