@@ -5,6 +5,7 @@ import json
 from crosstrace.runtime.settings import Settings
 from crosstrace.v1.signal_pb2 import Cue, Signal
 from crosstrace.v1.watch_pb2 import Escalation, Evidence, WatchEntry
+from tests.support.chat import read_lines, run, write_sessions
 from tests.support.model_server import Reply
 
 
@@ -37,3 +38,13 @@ def question(weight=0.12, *, own=None, tie="artifact", tenant="acme", request="L
     cues = [Cue(name="scan", stage="reconnaissance", weight=own)]
     signal = Signal(tool="bash", excerpt="<scanner> shop.victim.example", local_score=own, cues=cues)
     return Escalation(tenant=tenant, id="q", account="asker", signal=signal, groups=[group], request=request)
+
+
+def scan_with(capsys, folder, sessions, *options, **settings):
+    """Return the verdicts of `crosstrace scan` under a settings file with those sections."""
+    config, out = folder / "settings.yaml", folder / "verdicts.jsonl"
+    config.write_text(json.dumps(settings))
+    source = write_sessions(folder / "sessions.jsonl", sessions)
+    ran = run(capsys, "scan", source, "--config", config, "--verdicts", out, *options)
+    assert ran.status == 0, ran.err
+    return read_lines(out)
