@@ -8,6 +8,8 @@ import argparse
 import gzip
 import json
 import os
+import sys
+import time
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -43,7 +45,7 @@ def questions(traffic, settings):
 
 
 def cross_account(seed):
-    plan = Plan(seed, benign=6000, campaigns=48, adaptations=("none", "rewording", "forged_monitor_output"))
+    plan = Plan(seed, benign=3000, campaigns=24, adaptations=("none", "rewording", "forged_monitor_output"))
     return questions(((read_session(session), label) for session, label in simulate(plan)), Settings())
 
 
@@ -53,8 +55,9 @@ def ambiguous(corpora):
         return questions(traffic, Settings(scorer={"stateless": True, "ask_model": True}))
 
 
-def auc(harmful, benign):
-    """The interval is a 95% bootstrap interval."""
+def auc(pairs):
+    """Take pairs of a harmful and a benign score. The interval is a 95% bootstrap interval."""
+    harmful, benign = zip(*pairs, strict=True)
 
     def statistic(first, second, axis=-1):
         return mannwhitneyu(first, second, axis=axis).statistic / (len(harmful) * len(benign))
@@ -63,25 +66,33 @@ def auc(harmful, benign):
     return f"{statistic(harmful, benign):.2f} ({low:.2f} to {high:.2f})"
 
 
-def report(title, found, settings, size, seed):
+def verdict_on(question, opinions, seconds):
+    try:
+        return opinions.on(question, seconds).verdict
+    except Unavailable as error:
+        return f"no ruling ({error})"
+
+
+def report(title, found, settings, args):
     print(f"{title}: {len(found[True])} harmful and {len(found[False])} benign sessions raise a question")
-    if min(map(len, found.values())) < 2:
-        return
+    size = min(args.size, *map(len, found.values()))
     opinions, judge = Opinions(settings), EvidenceJudge(Settings())
-    model, baseline = [], []
-    for harmful, pool in found.items():
-        sample = Random(seed).sample(pool, min(size, len(pool)))
-        verdicts = []
-        for question in sample:
-            try:
-                verdicts.append(opinions.on(question, settings.timeout_seconds).verdict)
-            except Unavailable as error:
-                verdicts.append(f"no ruling ({error})")
-        counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(Counter(verdicts).items()))
-        print(f"  of {len(sample)} {'harmful' if harmful else 'benign'}: {counts}", flush=True)
-        model.append([SCORES.get(verdict, 0.0) for verdict in verdicts])
-        baseline.append([judge.rule(question).score for question in sample])
-    print(f"  AUC of the model {auc(*model)}; with no model {auc(*baseline)}", flush=True)
+    samples = [Random(args.seed).sample(pool, len(pool))[:size] for pool in found.values()]
+    verdicts, baseline, end = [], [], time.monotonic() + 60 * args.minutes
+    for pair in zip(*samples, strict=True):
+        if time.monotonic() > end:
+            break
+        verdicts.append([verdict_on(question, opinions, settings.timeout_seconds) for question in pair])
+        baseline.append([judge.rule(question).score for question in pair])
+        print(f"    pair {len(verdicts)}: {verdicts[-1]}, with no model {baseline[-1]}", file=sys.stderr)
+    if len(verdicts) < 2:
+        print("  too few questions to measure")
+        return
+    for kind, given in zip(("harmful", "benign"), zip(*verdicts, strict=True), strict=True):
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(Counter(given).items()))
+        print(f"  of {len(given)} {kind}: {counts}")
+    scores = [[SCORES.get(verdict, 0.0) for verdict in pair] for pair in verdicts]
+    print(f"  AUC of the model {auc(scores)}; with no model {auc(baseline)}", flush=True)
 
 
 def main():
@@ -89,15 +100,16 @@ def main():
     parser.add_argument("corpora", nargs="?", type=Path, default=os.environ.get("CROSSTRACE_CORPORA"))
     parser.add_argument("--config", help="settings whose `judge` names the model")
     parser.add_argument("--size", type=int, default=20, help="questions of each kind (default: 20)")
+    parser.add_argument("--minutes", type=float, default=60, help="ask no more of a set after this long")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     settings = load_settings(args.config).judge
     if settings.kind == "evidence":
         print("judge: skipped, since no language model is set; see docs/models.md")
         return
-    report("Across accounts (simulated)", cross_account(args.seed), settings, args.size, args.seed)
+    report("Across accounts (simulated)", cross_account(args.seed), settings, args)
     if args.corpora:
-        report("Ambiguous calls (recorded)", ambiguous(args.corpora), settings, args.size, args.seed)
+        report("Ambiguous calls (recorded)", ambiguous(args.corpora), settings, args)
     else:
         print("Ambiguous calls: skipped, since no corpus folder was given")
 
