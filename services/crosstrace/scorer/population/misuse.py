@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from crosstrace.runtime.cues import FLAG_ONLY, Cue, bounded, score_of, strength, techniques_of
-from crosstrace.scorer.population.cues import matcher
+from crosstrace.scorer.population.cues import CueMatcher, matcher
 from crosstrace.trace.masking import excerpt
 from crosstrace.trace.model import Block, Kind
 from crosstrace.v1.signal_pb2 import ChainLink, Reason
@@ -23,12 +23,11 @@ class Sign:
     """A cue, and the text in which it was found."""
 
     cue: Cue
-    field: str
     block: Block
     text: str
 
     def link(self) -> ChainLink:
-        start = max(0, matcher(self.field).locate(self.cue, self.text) - _CONTEXT)
+        start = max(0, _matcher_for(self.block).locate(self.cue, self.text) - _CONTEXT)
         # A call's arguments are matched without their JSON, so the range is all of them.
         is_call = self.block.kind is Kind.CALL
         return ChainLink(
@@ -42,11 +41,11 @@ class Sign:
 
 
 def signs_in(block: Block, text: str) -> list[Sign]:
-    return [
-        Sign(cue, field, block, text)
-        for field in _FIELDS.get(block.kind, ("acts",))
-        for cue in matcher(field).find(text)
-    ]
+    return [Sign(cue, block, text) for cue in _matcher_for(block).find(text)]
+
+
+def _matcher_for(block: Block) -> CueMatcher:
+    return matcher(*_FIELDS.get(block.kind, ("acts",)))
 
 
 @dataclass(frozen=True, slots=True)
