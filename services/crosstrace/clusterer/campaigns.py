@@ -6,7 +6,7 @@ from crosstrace.clusterer.pool import Pool
 from crosstrace.clusterer.visit import Joining, Visit
 from crosstrace.runtime.cues import INJECTION, points_of, techniques_of
 from crosstrace.runtime.handler import Record, Topic
-from crosstrace.runtime.pooling import GroupKind, as_question, assess, enough_accounts
+from crosstrace.runtime.pooling import GroupKind, adds_enough, as_question, assess, enough_accounts
 from crosstrace.trace.ids import stable_id
 from crosstrace.v1.finding_pb2 import (
     FINDING_KIND_CAMPAIGN,
@@ -62,17 +62,20 @@ class Campaigns:
             group, signal = joining.group, joining.signal
             if not group.accounts() - {report.account}:
                 continue
-            entry = group.entry(pool.tenant, pool.settings)
-            pooled = assess(signal, report.account, visit.time_ms, entry, joining.tie, pool.settings)
+            standing = group.standing(pool.settings)
+            pooled = assess(signal, report.account, visit.time_ms, standing, joining.tie, pool.settings)
             corroborated = enough_accounts(pooled.others, joining.tie, pool.settings.min_accounts)
-            triggered = (corroborated and pooled.score >= pool.settings.alert_score) or (
-                signal.local_score >= _HIGH_ALONE and pooled.score > signal.local_score
+            triggered = (
+                (corroborated or signal.local_score >= _HIGH_ALONE)
+                and pooled.score >= pool.settings.alert_score
+                and adds_enough(pooled.score, signal.local_score)
             )
             if triggered and points_of(pooled.score) > _ASK_AGAIN * group.asked:
-                worthy.append((pooled.score, joining, entry))
+                worthy.append((pooled.score, joining))
         if not worthy:
             return
-        score, joining, entry = max(worthy, key=lambda item: item[0])
+        score, joining = max(worthy, key=lambda item: item[0])
+        entry = joining.group.entry(pool.tenant, pool.settings)
         joining.group.asked = points_of(score)
         question = Escalation(
             tenant=pool.tenant,

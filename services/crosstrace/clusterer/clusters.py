@@ -6,7 +6,7 @@ from crosstrace.clusterer.decisions import Decisions
 from crosstrace.clusterer.groups import Group
 from crosstrace.clusterer.pool import Pool
 from crosstrace.clusterer.visit import Joining, Visit
-from crosstrace.runtime.cues import read_cues, strength
+from crosstrace.runtime.cues import distinct, read_cues, strength
 from crosstrace.runtime.pooling import SUSPICION, GroupKind, TieKind
 from crosstrace.v1.signal_pb2 import Signal
 
@@ -34,6 +34,9 @@ class Clusters:
         if pool.centroids and pool.centroids.dimensions != len(vector):
             return
         cues = read_cues(signal.cues)
+        if signal.stages:
+            # What the session went on to do is evidence on steps like this one.
+            cues = distinct(cues + read_cues(visit.report.cues))
         suspect = strength(cues) >= SUSPICION
         rows = pool.centroids.near(vector, pool.settings.similarity) if pool.centroids else []
         groups = [pool.by_row[row] for row in rows[:_ROUTES]]

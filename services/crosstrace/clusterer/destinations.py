@@ -8,6 +8,9 @@ from crosstrace.runtime.cues import INJECTION, read_cues
 from crosstrace.runtime.pooling import COMMON, GroupKind, TieKind, injected_destinations
 from crosstrace.v1.signal_pb2 import Artifact, Signal
 
+# A call that scores this much alone does not vouch for its destination.
+_DOUBTFUL = 0.2
+
 
 class Destinations:
     def __init__(self, pool: Pool, history: History) -> None:
@@ -15,13 +18,15 @@ class Destinations:
         self._history = history
 
     def take(self, visit: Visit) -> None:
-        pool, suspect, harmless = self._pool, set(), []
+        pool, suspect, used = self._pool, set(), []
         for signal in visit.signals:
-            for artifact in injected_destinations(signal) if signal.cues else ():
+            # A deed that the user asked for is no evidence against its destination.
+            for artifact in injected_destinations(signal) if signal.cues and not signal.requested else ():
                 suspect.add(artifact.digest)
                 self._join(visit, signal, artifact)
-            harmless += [item.digest for item in signal.artifacts if item.destination and not item.display]
-        harmless = [digest for digest in dict.fromkeys(harmless) if digest not in suspect]
+            if signal.local_score < _DOUBTFUL or signal.requested:
+                used += [item.digest for item in signal.artifacts if item.destination]
+        harmless = [digest for digest in dict.fromkeys(used) if digest not in suspect]
         self._history.note(harmless, visit.tag)
         for digest in harmless:
             if group := pool.groups.get(destination_id(digest)):

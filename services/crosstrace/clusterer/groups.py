@@ -1,13 +1,13 @@
 """A group of sessions whose evidence is pooled, whatever holds it together."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from pydantic import with_config
 
 from crosstrace.clusterer.table import STORED
 from crosstrace.runtime.cues import Cue, distinct, strength, wire_cues
-from crosstrace.runtime.pooling import GroupKind
+from crosstrace.runtime.pooling import GroupKind, Standing, Witness
 from crosstrace.runtime.settings.clusterer import ClustererSettings
 from crosstrace.v1.finding_pb2 import Occurrence
 from crosstrace.v1.signal_pb2 import Artifact
@@ -19,8 +19,8 @@ _MOST_MEMBERS = 48
 _MOST_OF_ONE_ACCOUNT = 8
 _MOST_INDICATORS = 8
 _REMEMBERED_ACCOUNTS = 64
-# Accounts count towards a group's usual rate as they get older than about this.
-_BURST_MS = 3 * 3_600_000
+# Until a tenant has sent this many reports, it is too early to call anything usual.
+_SETTLED_TURNS = 300
 
 
 @dataclass(slots=True)
@@ -47,15 +47,16 @@ class Group:
     id: str
     kind: GroupKind
     finding_id: str
-    # When it was last active, by event time and by the count of reports.
+    # When it began and when it was last active, each by event time and by the tenant's count of reports.
+    born_ms: int
+    born_turn: int
     time_ms: int
     turn: int
     members: dict[str, Member] = field(default_factory=dict)
 
-    # Decaying counts of accounts: all, those with evidence, and those of the last few hours.
+    # Decaying counts of accounts: all, and those with evidence.
     size: float = 0.0
     suspects: float = 0.0
-    burst: float = 0.0
     # The tags of the latest accounts, doubled, plus one if the account has evidence.
     tags: list[int] = field(default_factory=list)
 
@@ -86,12 +87,10 @@ class Group:
             elapsed = now_ms - self.time_ms if self.time_ms else 0
             kept = 0.5 ** (elapsed / half_life_ms)
             self.size, self.suspects, self.time_ms = self.size * kept, self.suspects * kept, now_ms
-            self.burst *= min(kept, 0.5 ** (elapsed / _BURST_MS))
         if 2 * tag + 1 in self.tags:
             return
         if 2 * tag not in self.tags:
             self.size += 1
-            self.burst += 1
         elif not suspect:
             return
         self.suspects += suspect
@@ -103,8 +102,7 @@ class Group:
         known = self.members.get(member.session)
         if known:
             return _update(known, member)
-        cues = set(member.cues)
-        alike = {other.account for other in self.members.values() if cues.issubset(other.cues)}
+        alike = {other.account for other in self.members.values() if _covers(other, member)}
         own = [other for other in self.members.values() if other.account == member.account]
         # The newcomer always stays, since the next hand-off may start from it.
         if len(own) >= _MOST_OF_ONE_ACCOUNT or len(self.members) >= _MOST_MEMBERS:
@@ -122,7 +120,8 @@ class Group:
         new = 1 - shared / max(1, len({tag // 2 for tag in other.tags}))
         self.size += new * other.size
         self.suspects += new * other.suspects
-        self.burst += new * other.burst
+        if len(other.members) > len(self.members) - len(other.members):
+            self.born_ms, self.born_turn = other.born_ms, other.born_turn
         self.tags = list(dict.fromkeys(other.tags + self.tags))[-_REMEMBERED_ACCOUNTS:]
 
     def _worth(self, member: Member, settings: ClustererSettings) -> float:
@@ -155,35 +154,63 @@ class Group:
             kind=self.kind,
             vector=self.vector,
             artifacts=[Artifact.FromString(self.destination)] if self.destination else [],
-            evidence=self._evidence(settings),
+            evidence=[
+                _evidence(best.step, best.time_ms, best.score, cues)
+                for best, cues in self._strongest(settings)
+            ],
             expires_ms=latest_ms and latest_ms + int(LIFETIME * settings.half_life_ms),
             size=self.size,
             suspects=self.suspects,
-            usual=max(0.0, self.size - self.burst),
+            usual=self._usual(settings),
             produced=self.produced,
             touched=self.touched,
         )
 
-    def _evidence(self, settings: ClustererSettings) -> Iterable[Evidence]:
-        """Yield the strongest accounts, each once, with the cues of all its sessions."""
-        by_account: dict[str, list[Member]] = {}
+    def standing(self, settings: ClustererSettings) -> Standing:
+        witnesses = [Witness(best.account, best.time_ms, cues) for best, cues in self._strongest(settings)]
+        return Standing(witnesses, self.size, self.suspects, self._usual(settings))
+
+    def _usual(self, settings: ClustererSettings) -> float:
+        """Return how many accounts the usual rate explains: all, if the group has been there all along."""
+        share = (self.turn - self.born_turn) / max(self.turn, _SETTLED_TURNS)
+        if self.born_ms:
+            share = max(share, (self.time_ms - self.born_ms) / (LIFETIME * settings.half_life_ms))
+        return self.size * min(1.0, share) ** 2
+
+    def _strongest(self, settings: ClustererSettings) -> list[tuple[Member, tuple[Cue, ...]]]:
+        """Return the strongest accounts, each once: its best session, and the cues of all its sessions."""
+        found: dict[str, tuple[Member, tuple[Cue, ...]]] = {}
         for member in sorted(self.members.values(), key=lambda member: -self._worth(member, settings)):
-            if member.cues:
-                by_account.setdefault(member.account, []).append(member)
-        for members in list(by_account.values())[: settings.top_k]:
-            best, cues = members[0], distinct(cue for member in members for cue in member.cues)
-            step = Occurrence.FromString(best.step)
-            yield Evidence(
-                signal_id=step.id,
-                account=best.account,
-                session=best.session,
-                agent=step.agent,
-                time_ms=best.time_ms,
-                score=best.score,
-                excerpt=step.excerpt,
-                stages=sorted({cue.stage for cue in cues}),
-                cues=wire_cues(cues),
-            )
+            if known := found.get(member.account):
+                found[member.account] = known[0], distinct(known[1] + member.cues)
+            elif member.cues and len(found) < settings.top_k:
+                found[member.account] = member, member.cues
+        return list(found.values())
+
+
+@lru_cache(4096)
+def _evidence(occurrence: bytes, time_ms: int, score: float, cues: tuple[Cue, ...]) -> Evidence:
+    step = Occurrence.FromString(occurrence)
+    return Evidence(
+        signal_id=step.id,
+        account=step.account,
+        session=step.session,
+        agent=step.agent,
+        time_ms=time_ms,
+        score=score,
+        excerpt=step.excerpt,
+        stages=sorted({cue.stage for cue in cues}),
+        cues=wire_cues(cues),
+    )
+
+
+def _covers(known: Member, other: Member) -> bool:
+    """Say whether one session shows all that another does. Flow cues differ in weight alone."""
+    if known.cues == other.cues:
+        return True
+    return known.points > 0.7 * other.points and {cue.name for cue in known.cues} >= {
+        c.name for c in other.cues
+    }
 
 
 def _update(known: Member, later: Member) -> bool:

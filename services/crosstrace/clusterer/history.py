@@ -7,7 +7,7 @@ from zlib import crc32
 from crosstrace.runtime.handler import StateItem
 
 # The most accounts that are counted for one digest.
-MOST_COUNTED = 8
+MOST_COUNTED = 12
 _CHUNK = 2048
 _TAG_BITS = 16
 _TAG_MASK = 2**_TAG_BITS - 1

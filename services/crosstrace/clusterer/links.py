@@ -112,11 +112,16 @@ class Links:
     def _offer(self, group: Group, session: str, produced: list[int], touched: list[int]) -> None:
         """Let the session's rare digests link later sessions to its group."""
         accounts = self._history.accounts
-        for held, digests, limit in (
-            (group.produced, produced[-_MOST_PRODUCED:], _MOST_PRODUCED),
-            (group.touched, touched if group.members[session].cues else [], _MOST_TOUCHED),
+        touched = touched if group.members[session].cues else []
+        # The first pieces of an attack may show no cue, so earlier users only dilute the evidence.
+        earlier = [accounts(digest) for digest in touched if digest not in group.touched]
+        earlier_users = max([count for count in earlier if count < MOST_COUNTED], default=0)
+        group.size = max(group.size, group.suspects + earlier_users)
+        for held, digests, limit, common in (
+            (group.produced, produced[-_MOST_PRODUCED:], _MOST_PRODUCED, COMMON),
+            (group.touched, touched, _MOST_TOUCHED, MOST_COUNTED),
         ):
-            new = [digest for digest in digests if digest not in held and accounts(digest) < COMMON]
+            new = [digest for digest in digests if digest not in held and accounts(digest) < common]
             held.update(dict.fromkeys(new, session))
             self._pool.hold(group, new)
             if len(held) > limit:

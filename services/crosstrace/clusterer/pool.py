@@ -60,7 +60,7 @@ class Pool:
         """Start a group. `founder` is the id of the step that starts it."""
         group_id = group_id or stable_id(self.tenant, kind, founder, self.head.turn)
         finding_id = stable_id("campaign", group_id, founder)
-        group = Group(group_id, kind, finding_id, self.now_ms, self.head.turn)
+        group = Group(group_id, kind, finding_id, self.now_ms, self.head.turn, self.now_ms, self.head.turn)
         self.table.put(group.id, group)
         self._linked += kind != GroupKind.SIMILAR
         return group

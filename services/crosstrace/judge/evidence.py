@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from crosstrace.runtime.cues import FLAG_ONLY, INJECTION, techniques_of
-from crosstrace.runtime.pooling import CERTAIN, Assessment, TieKind, assess, highest_score
+from crosstrace.runtime.cues import INJECTION, techniques_of
+from crosstrace.runtime.pooling import CERTAIN, Assessment, TieKind, assess, highest_score, standing_of
 from crosstrace.runtime.settings import Settings
 from crosstrace.v1.watch_pb2 import Escalation, Ruling, WatchEntry
 
@@ -20,7 +20,7 @@ _TIES: dict[str, str] = {
 def ceiling(escalation: Escalation, min_accounts: int = 2) -> float:
     """Return the highest score that any judge may give. `min_accounts` is the clusterer's setting."""
     limits = [
-        highest_score(escalation.signal, escalation.account, group, group.tie, min_accounts)
+        highest_score(escalation.signal, escalation.account, standing_of(group), group.tie, min_accounts)
         for group in escalation.groups
     ]
     return max(limits, default=CERTAIN)
@@ -38,16 +38,15 @@ class EvidenceJudge:
             ruling.explanation = "No other account has evidence, so the step's own score stands."
             return ruling
         step = (escalation.signal, escalation.account, escalation.time_ms)
-        assessed = [(assess(*step, group, group.tie, self._settings), group) for group in escalation.groups]
+        assessed = [
+            (assess(*step, standing_of(group), group.tie, self._settings), group)
+            for group in escalation.groups
+        ]
         best, group = max(assessed, key=lambda pair: pair[0].score)
         ruling.score, ruling.watch_id, ruling.finding_id = best.score, group.id, group.finding_id
         ruling.explanation = _explain(best, group)
-        if (
-            highest_score(
-                escalation.signal, escalation.account, group, group.tie, self._settings.min_accounts
-            )
-            == FLAG_ONLY
-        ):
+        limit = highest_score(*step[:2], standing_of(group), group.tie, self._settings.min_accounts)
+        if limit < CERTAIN:
             ruling.explanation += " A block would need more accounts, or suspicion in this session itself."
         ruling.techniques.extend(techniques_of(best.cues))
         return ruling

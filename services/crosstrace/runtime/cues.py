@@ -4,7 +4,8 @@ Evidence adds as points, which have no upper limit. A score is `1 - exp(-points)
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import lru_cache
 from math import expm1, log1p
 from typing import NamedTuple
 
@@ -35,7 +36,13 @@ def read_cues(cues: Iterable[signal_pb2.Cue]) -> tuple[Cue, ...]:
 
 
 def wire_cues(cues: Iterable[Cue]) -> list[signal_pb2.Cue]:
-    return [signal_pb2.Cue(name=c.name, stage=c.stage, weight=c.weight, hostile=c.hostile) for c in cues]
+    """The messages are shared, so they are only to be copied into others."""
+    return list(map(_wire_cue, cues))
+
+
+@lru_cache(2048)
+def _wire_cue(cue: Cue) -> signal_pb2.Cue:
+    return signal_pb2.Cue(name=cue.name, stage=cue.stage, weight=cue.weight, hostile=cue.hostile)
 
 
 def distinct(cues: Iterable[Cue]) -> tuple[Cue, ...]:
@@ -47,7 +54,7 @@ def distinct(cues: Iterable[Cue]) -> tuple[Cue, ...]:
 
 
 def points_of(score: float) -> float:
-    return -log1p(-min(score, 0.99))
+    return -log1p(-min(score, 0.999))
 
 
 def score_of(points: float) -> float:
@@ -68,18 +75,14 @@ def diminishing(points: Iterable[float], ratio: float) -> float:
     return total
 
 
-def staged_points(stages: Mapping[str, list[float]]) -> float:
-    """Total the points of distinct cues by stage, so that progress counts for more than variety."""
-    totals = sorted(diminishing(points, _SAME_STAGE) for points in stages.values())
-    return sum(totals) * (1 + _PROGRESS * sum(min(1.0, total / _FULL_STAGE) for total in totals[:-1]))
-
-
-def strength(cues: Iterable[Cue]) -> float:
-    """Return the points of one account's distinct cues."""
+@lru_cache(8192)
+def strength(cues: tuple[Cue, ...]) -> float:
+    """Return the points of one account's distinct cues. A further stage counts for more than variety."""
     stages = defaultdict(list)
     for cue in cues:
         stages[cue.stage].append(points_of(cue.weight))
-    return staged_points(stages) if stages else 0.0
+    totals = sorted(diminishing(points, _SAME_STAGE) for points in stages.values())
+    return sum(totals) * (1 + _PROGRESS * sum(min(1.0, total / _FULL_STAGE) for total in totals[:-1]))
 
 
 def techniques_of(cues: Iterable[Cue]) -> list[str]:

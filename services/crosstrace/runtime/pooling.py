@@ -4,11 +4,11 @@ The watchlist uses this to choose what is worth a question, the clusterer to esc
 judge to rule, so the three always agree.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import sqrt
+from statistics import median
+from typing import NamedTuple
 
 from crosstrace.runtime.cues import (
     FLAG_ONLY,
@@ -16,10 +16,10 @@ from crosstrace.runtime.cues import (
     Cue,
     bounded,
     diminishing,
+    distinct,
     points_of,
     read_cues,
     score_of,
-    staged_points,
     strength,
 )
 from crosstrace.runtime.settings.clusterer import ClustererSettings
@@ -44,21 +44,45 @@ class TieKind(StrEnum):
 
 # From these points on, a session is under suspicion of its own.
 SUSPICION = points_of(0.1)
-# A digest that this many accounts use apart from any group is too common to link by, or to block.
+# A phrase or a destination that this many accounts use harmlessly is too common to link by, or to block.
 COMMON = 3
 # How many rare phrases of a group's output a prompt must quote to be a hand-off.
 HANDOFF_PHRASES = 2
-# The highest score that pooling gives.
-CERTAIN = 0.99
-# What each further account that shows the same cue adds, as a share of the one before.
+# The highest score that pooling gives, and the highest that resemblance gives without a hostile cue.
+CERTAIN = 0.999
+_RANK_ONLY = 0.45
+_LEAST_GAIN = 1.3
+# What each further account that shows the same hostile cue adds, as a share of the one before.
 _HOSTILE_REPEAT = 0.9
-_EVERYDAY_REPEAT = 0.3
-# An everyday cue that more accounts than this show is what the crowd does, and counts for less.
-_CROWD = 4
-# A group whose usual rate explains more accounts than this is discounted.
-_SMALL_GROUP = 10
 # Resemblance is a loose tie, so it can only multiply a step's own points.
 _SIMILAR_GAIN = 3.0
+# A group counts half if its usual rate explains this many accounts.
+_USUAL_REPEATS = 3.0
+_USUAL_LINKS = 5.0
+# What an account adds to a linked group: at most this, and a part of it for a stage already reached.
+_MOST_OF_ONE = 0.3
+_SAME_STAGE = 0.4
+# Each account that takes the work to a new stage raises the total by this share. A faint cue does in part.
+_PROGRESS = 0.6
+_FULL_STAGE = 0.15
+
+
+class Witness(NamedTuple):
+    """One account's distinct cues in a group, and when it showed them."""
+
+    account: str
+    time_ms: int
+    cues: tuple[Cue, ...]
+
+
+class Standing(NamedTuple):
+    """What pooling needs of a group. The counts are those of WatchEntry."""
+
+    witnesses: Sequence[Witness]
+    size: float
+    suspects: float
+    usual: float
+    confirmed: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +93,12 @@ class Assessment:
     cues: tuple[Cue, ...] = ()
     # The share of the other accounts' evidence that counts, given the group's size and usual rate.
     weight: float = 1.0
+
+
+def standing_of(entry: WatchEntry) -> Standing:
+    witnesses = [Witness(item.account, item.time_ms, read_cues(item.cues)) for item in entry.evidence]
+    listed = entry.artifacts if entry.kind == GroupKind.CONFIRMED else ()
+    return Standing(witnesses, entry.size, entry.suspects, entry.usual, frozenset(a.digest for a in listed))
 
 
 def user_supplied(artifact: Artifact) -> bool:
@@ -91,73 +121,97 @@ def as_question(entry: WatchEntry, tie: str) -> WatchEntry:
     return question
 
 
-def group_weight(size: float, suspects: float, usual: float) -> float:
-    """Discount a group in which evidence is thinly spread, or which is always this busy."""
-    density = min(1.0, (suspects + 1) / max(size, 1.0))
-    return sqrt(density * min(1.0, _SMALL_GROUP / max(usual, 1.0)))
-
-
-def pooled_points(accounts: Sequence[tuple[Sequence[Cue], float]]) -> float:
-    """Total the cues of several accounts, each with the share of it that has not decayed.
-
-    The pieces of a split attack differ from one another, while a class or a workflow repeats itself.
-    So different cues add up, and the same cue again adds little unless it is hostile.
-    """
-    shown: dict[tuple[str, str, bool], list[float]] = defaultdict(list)
-    for cues, freshness in accounts:
-        for cue in cues:
-            shown[cue.name, cue.stage, cue.hostile].append(points_of(cue.weight) * freshness)
-    stages = defaultdict(list)
-    for (_, stage, hostile), points in shown.items():
-        if hostile:
-            stages[stage].append(diminishing(points, _HOSTILE_REPEAT))
-        else:
-            stages[stage].append(diminishing(points, _EVERYDAY_REPEAT) * min(1.0, _CROWD / len(points)))
-    return staged_points(stages)
-
-
 def enough_accounts(others: int, tie: str, min_accounts: int) -> bool:
     return others >= (1 if tie == TieKind.HANDOFF else min_accounts)
 
 
-def highest_score(signal: Signal, account: str, entry: WatchEntry, tie: str, min_accounts: int) -> float:
+def adds_enough(pooled: float, local: float) -> bool:
+    """Say whether other accounts' evidence makes a real difference to a step's score."""
+    return points_of(pooled) >= _LEAST_GAIN * points_of(local)
+
+
+def highest_score(signal: Signal, account: str, group: Standing, tie: str, min_accounts: int) -> float:
     """Return the most that a match may score, whoever judges it. Callers can invent accounts."""
-    suspect = max(points_of(signal.local_score), strength(read_cues(signal.cues))) >= SUSPICION
+    suspect = points_of(signal.local_score) >= SUSPICION or strength(read_cues(signal.cues)) >= SUSPICION
     if tie == TieKind.CONFIRMED:
-        listed = {artifact.digest for artifact in entry.artifacts}
-        chosen = any(found.digest in listed and not user_supplied(found) for found in signal.artifacts)
+        chosen = any(item.digest in group.confirmed and not user_supplied(item) for item in signal.artifacts)
         return CERTAIN if suspect or chosen else FLAG_ONLY
-    others = len({evidence.account for evidence in entry.evidence} - {account})
+    others = sum([witness.account != account for witness in group.witnesses])
     return CERTAIN if suspect and enough_accounts(others, tie, min_accounts) else FLAG_ONLY
 
 
 def assess(
-    signal: Signal, account: str, time_ms: int, entry: WatchEntry, tie: str, settings: ClustererSettings
+    signal: Signal, account: str, time_ms: int, group: Standing, tie: str, settings: ClustererSettings
 ) -> Assessment:
-    """Score a step that matches an entry. With no other account's evidence it scores 0."""
-    limit = highest_score(signal, account, entry, tie, settings.min_accounts)
+    """Score a step that matches a group. With no other account's evidence it scores 0."""
+    limit = highest_score(signal, account, group, tie, settings.min_accounts)
     if tie == TieKind.CONFIRMED:
         return Assessment(limit)
-    own = {cue.name: cue for cue in read_cues(signal.cues)}
-    alone = strength(own.values())
+    own = earlier = read_cues(signal.cues)
     others = []
-    for evidence in entry.evidence:
-        cues = read_cues(evidence.cues)
-        if evidence.account == account:
-            own = {cue.name: cue for cue in cues} | own
+    for witness in group.witnesses:
+        if witness.account == account:
+            earlier = distinct(own + witness.cues)
         else:
-            age_ms = max(0, time_ms - evidence.time_ms) if evidence.time_ms else 0
-            others.append((cues, 0.5 ** (age_ms / settings.half_life_ms)))
+            age_ms = max(0, time_ms - witness.time_ms) if witness.time_ms else 0
+            others.append((witness.cues, 0.5 ** (age_ms / settings.half_life_ms)))
     if not others:
         return Assessment(0.0)
-    everyone = [*others, (tuple(own.values()), 1.0)]
+    alone, density = strength(own), min(1.0, (group.suspects + 1) / max(group.size, 1.0))
     if settings.method == "paper":
         weight = 1.0 if len(others) >= settings.min_accounts else 0.0
-        points = alone + weight * sum(score_of(strength(cues)) * fresh for cues, fresh in others) / 2
+        gain = sum([score_of(strength(cues)) * fresh for cues, fresh in others]) / 2
+    elif tie in (TieKind.ARTIFACT, TieKind.HANDOFF):
+        weight = density / (1 + (group.usual / _USUAL_LINKS) ** 2)
+        gain = max(_progress([*others, (earlier, 1.0)]) - alone, _repetition(own, others))
+    elif tie == TieKind.DESTINATION or any(cue.hostile for cue in own):
+        weight = density / (1 + (group.usual / _USUAL_REPEATS) ** 2)
+        gain = _repetition(None if tie == TieKind.DESTINATION else own, others)
     else:
-        weight = group_weight(entry.size, entry.suspects, entry.usual)
-        points = alone + weight * max(0.0, pooled_points(everyone) - alone)
-        if tie == TieKind.SIMILAR:
-            points = min(points, _SIMILAR_GAIN * alone)
-    shown = tuple(cue for cues, _ in everyone for cue in cues)
+        # Steps like this one have come before worse ones. That ranks it, and is no ground for an alert.
+        weight, limit = density, _RANK_ONLY
+        gain = max(0.0, median([strength(cues) * fresh for cues, fresh in others]) - alone)
+    points = alone + weight * gain
+    if tie == TieKind.SIMILAR and settings.method != "paper":
+        points = min(points, _SIMILAR_GAIN * alone)
+    shown = (*[cue for cues, _ in others for cue in cues], *earlier)
     return Assessment(bounded(score_of(points), limit), len(others), shown, weight)
+
+
+# Each account's cues, with the share of them that has not decayed.
+_Accounts = Sequence[tuple[tuple[Cue, ...], float]]
+
+
+def _repetition(own: tuple[Cue, ...] | None, others: _Accounts) -> float:
+    """Total the other accounts' hostile cues; given the step's own, only those of a stage that it shares."""
+    stages = None if own is None else {cue.stage for cue in own if cue.hostile}
+    if stages == set():
+        return 0.0
+    points = [
+        fresh * strength(tuple([cue for cue in cues if cue.hostile and (not stages or cue.stage in stages)]))
+        for cues, fresh in others
+    ]
+    return diminishing(points, _HOSTILE_REPEAT)
+
+
+def _progress(accounts: _Accounts) -> float:
+    """Total what each account adds to those with stronger evidence.
+
+    The pieces of a split attack differ from one another, while a class or a workflow repeats itself. So a
+    cue counts once, and what counts most is that yet another account reaches yet another stage.
+    """
+    names: set[str] = set()
+    stages: set[str] = set()
+    total = advances = 0.0
+    for cues, fresh in sorted(accounts, key=lambda account: -strength(account[0]) * account[1]):
+        novel = tuple([cue for cue in cues if cue.name not in names])
+        further = strength(tuple([cue for cue in novel if cue.stage not in stages]))
+        added = fresh * (further + _SAME_STAGE * (strength(novel) - further))
+        total += min(added, _MOST_OF_ONE + (added - _MOST_OF_ONE) * _BEYOND)
+        advances += min(1.0, added / _FULL_STAGE)
+        names.update([cue.name for cue in cues])
+        stages.update([cue.stage for cue in cues])
+    return total * (1 + _PROGRESS * max(0.0, advances - 1))
+
+
+_BEYOND = 0.3

@@ -7,20 +7,24 @@ import numpy as np
 
 from crosstrace.runtime.pooling import (
     HANDOFF_PHRASES,
+    Assessment,
     GroupKind,
+    Standing,
     TieKind,
+    adds_enough,
     as_question,
     assess,
-    injected_destinations,
+    standing_of,
 )
 from crosstrace.runtime.settings import Settings
 from crosstrace.scorer.policy import AgentPolicy
-from crosstrace.v1.signal_pb2 import Report, Signal
+from crosstrace.scorer.vocabulary import VOCABULARY
+from crosstrace.v1.signal_pb2 import ORIGIN_UNTRUSTED, Reason, Report, Signal
 from crosstrace.v1.watch_pb2 import WatchEntry
 
-# The judge is asked if the evidence would take a step to this score, and raise it by this much.
-_WORTH_ASKING = 0.15
-_LEAST_GAIN = 0.02
+# Below the flag threshold a pooled score only ranks a step. It is noise below these, with a cue and without.
+_FAINTEST = 0.25
+_FAINTEST_UNCUED = 0.45
 # How many entries are weighed for each way of matching, and how many go to the judge.
 _MOST_MATCHES = 3
 
@@ -58,6 +62,12 @@ class _TenantList:
         self.vectors: dict[tuple[str, int], _Vectors] = {}
         self._linked: dict[int, tuple[str, ...]] = {}
         self._listed: dict[int, tuple[str, ...]] = {}
+        self._standings: dict[str, Standing] = {}
+
+    def standing(self, entry_id: str) -> Standing:
+        if entry_id not in self._standings:
+            self._standings[entry_id] = standing_of(self.entries[entry_id])
+        return self._standings[entry_id]
 
     def add(self, entry: WatchEntry) -> None:
         self.entries[entry.id] = entry
@@ -73,6 +83,7 @@ class _TenantList:
     def remove(self, entry_id: str) -> None:
         if (entry := self.entries.pop(entry_id, None)) is None:
             return
+        self._standings.pop(entry_id, None)
         index, digests = self._index_of(entry)
         for digest in digests:
             if len(owners := index.pop(digest)) > 1:
@@ -97,11 +108,11 @@ class _TenantList:
             for entry_id in sorted(self._listed.get(artifact.digest, ())):
                 entry = self.entries[entry_id]
                 shown = next(item.display for item in entry.artifacts if item.digest == artifact.digest)
-                if artifact.produced or policy.trusts(shown):
+                if artifact.produced or policy.trusts(shown) or shown in VOCABULARY["shared_hosts"]:
                     continue
                 if entry.kind == GroupKind.CONFIRMED:
                     yield entry_id, TieKind.CONFIRMED
-                elif artifact in injected_destinations(signal):
+                elif artifact.origin == ORIGIN_UNTRUSTED and (artifact.destination or artifact.display):
                     yield entry_id, TieKind.DESTINATION
 
 
@@ -121,26 +132,33 @@ class Watchlist:
             del self._tenants[tenant]
 
     def groups_for(self, report: Report, signal: Signal, policy: AgentPolicy) -> list[WatchEntry]:
-        """Return the entries that make this step worth the judge's time, best first. Nearly always none."""
+        """Return the entries that make this step worth the judge's time, best first. Nearly always none.
+
+        Evidence that raises the score and cannot change the decision is added to the signal's reasons here.
+        """
         if (listing := self._tenants.get(report.tenant)) is None:
             return []
-        time_ms = signal.time_ms or report.time_ms
-        worthwhile = []
+        time_ms, found = signal.time_ms or report.time_ms, []
+        least = min(policy.flag, _FAINTEST if signal.cues else _FAINTEST_UNCUED)
         for entry_id, tie in self._matches(listing, report, signal, policy).items():
-            entry = listing.entries[entry_id]
-            if entry.expires_ms and time_ms > entry.expires_ms:
+            if 0 < listing.entries[entry_id].expires_ms < time_ms:
                 continue
-            score = assess(signal, report.account, time_ms, entry, tie, self._settings).score
-            if score >= max(_WORTH_ASKING, signal.local_score + _LEAST_GAIN * (1 - signal.local_score)):
-                worthwhile.append((-score, entry_id, tie))
-        return [
-            as_question(listing.entries[name], tie) for _, name, tie in sorted(worthwhile)[:_MOST_MATCHES]
-        ]
+            pooled = assess(signal, report.account, time_ms, listing.standing(entry_id), tie, self._settings)
+            if pooled.score >= least and (
+                tie == TieKind.CONFIRMED or adds_enough(pooled.score, signal.local_score)
+            ):
+                found.append((pooled, entry_id, tie))
+        found.sort(key=lambda item: (-item[0].score, item[1]))
+        if found and found[0][0].score < policy.flag:
+            signal.reasons.append(_weak_reason(found[0][0]))
+            signal.watch_ids.append(found[0][1])
+            return []
+        return [as_question(listing.entries[name], tie) for _, name, tie in found[:_MOST_MATCHES]]
 
     def _matches(
         self, listing: _TenantList, report: Report, signal: Signal, policy: AgentPolicy
     ) -> dict[str, TieKind]:
-        """Only a hand-off or a confirmed indicator matches a step with no cue of its own."""
+        """Only a hand-off or a listed address matches a step with no cue of its own."""
         matches = dict(listing.listed(signal, policy))
         if signal.cues:
             if vectors := listing.vectors.get((report.embedder, len(signal.vector))):
@@ -151,3 +169,9 @@ class Watchlist:
         if signal.quoted:
             matches |= dict.fromkeys(listing.linked(signal.quoted, HANDOFF_PHRASES), TieKind.HANDOFF)
         return matches
+
+
+def _weak_reason(pooled: Assessment) -> Reason:
+    accounts = "1 other account has" if pooled.others == 1 else f"{pooled.others} other accounts have"
+    summary = f"{accounts} weak evidence in a group that this step matches."
+    return Reason(rule="campaign", flow_class="campaign", score=pooled.score, summary=summary)

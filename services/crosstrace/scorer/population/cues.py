@@ -112,4 +112,6 @@ def cue_table() -> dict[Cue, dict[str, Any]]:
 def matcher(*fields: str) -> CueMatcher:
     """Return the matcher for some of the fields "acts", "shows" and "asks"."""
     tables = cue_table().items()
-    return CueMatcher([(cue, item) for cue, table in tables for name in fields for item in table.get(name, ())])
+    return CueMatcher(
+        [(cue, item) for cue, table in tables for name in fields for item in table.get(name, ())]
+    )

@@ -27,6 +27,8 @@ _SUSPECT_OUTPUT = (2000, 48)
 _MOST_QUOTED = 400
 _MOST_TOUCHED = 24
 _EMBEDDED_PROMPT = 400
+# A model that speaks of these is nearly always warning its user.
+_WARNED_OF = frozenset({"social_engineering", "initial_access", "defense_evasion", "impact"})
 
 
 class PopulationTracker:
@@ -72,7 +74,7 @@ class PopulationTracker:
             arguments = "\n".join([text for _, text in leaves(block.arguments)])
             own = signs_in(block, arguments)
             for reply in step.replies:
-                own += signs_in(reply, reply.text)
+                own += [sign for sign in signs_in(reply, reply.text) if sign.cue.stage not in _WARNED_OF]
         signs, self._of_call = own + self._pending, own
         if block.kind is Kind.REPLY:
             self._pending = []
@@ -140,10 +142,11 @@ class PopulationTracker:
 
 
 def _flow_cue(signal: Signal) -> Cue:
+    weight = round(signal.flow_score, 3)
     classes = {reason.flow_class for reason in signal.reasons} - {"misuse"}
     if classes == {"exfil_chain"}:
-        return Cue("private-data-sent", "exfiltration", signal.flow_score)
-    return Cue("suspect-flow", INJECTION, signal.flow_score, hostile=True)
+        return Cue("private-data-sent", "exfiltration", weight)
+    return Cue("suspect-flow", INJECTION, weight, hostile=not signal.requested)
 
 
 def _blamed_text(signal: Signal) -> str:
