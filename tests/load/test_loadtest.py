@@ -96,7 +96,9 @@ def test_a_speed_up_divides_the_recorded_gaps():
 
 
 def test_checks_carry_a_growing_history_that_reads_as_the_recording_did():
-    for session in simulated(40, 0):
+    sessions = [each for each in simulated(40, 0) if any(block.tool for block in each.blocks)]
+    assert len(sessions) > 20
+    for session in sessions:
         load = Load([], seconds=1000, max_requests=1000, speed_up=1)
         sent = [read_session(json.loads(each.bodies()[0])) for each in traffic("http-check", load, [session])]
         sizes = [len(each.blocks) for each in sent]
