@@ -16,6 +16,7 @@ from tests.support.front import enforcing_policy
 # The deadlines are long because a busy machine must not look like an outage.
 PATIENT = {"check_timeout_seconds": 60, "judge_timeout_seconds": 30}
 THROTTLED = "throttled"
+SECRET = "a secret for tests"
 
 
 class Tenant:
@@ -51,7 +52,8 @@ class LiveServer(Server):
         keys = folder / "keys.json"
         self.throttled, *self._unused = (Tenant(self, n, issue_key(keys, n, Role.ADMINISTER)[1]) for n in names)
         settings = {
-            "secret": "a secret for tests",
+            "secret": SECRET,
+            "probing": {"rate": 0.1},
             "auth": {"keys_file": str(keys)},
             "scorer": {"policy": enforcing_policy(folder)},
             "serve": PATIENT,
