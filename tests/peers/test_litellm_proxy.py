@@ -1,6 +1,7 @@
 """A real LiteLLM proxy, configured as the manual says, between a caller and a scripted model."""
 
 import json
+import re
 from itertools import count
 
 import httpx
@@ -8,16 +9,16 @@ import pytest
 from ruamel.yaml import YAML
 
 from crosstrace import Probe
-from scripts.local.programs import HOST, HttpProgram, free_port
+from scripts.local.programs import HOST, ROOT, HttpProgram, free_port
 from tests.peers.environments import loopback_only, python_of
 from tests.support import dialects, inbox
 from tests.support.live import SECRET, live_server
 from tests.support.model_server import FINAL_REPLY, model_server
-from tests.test_docs import first_example
 
 pytestmark = pytest.mark.slow
 
 MASTER_KEY = "sk-not-a-real-key-0000000000000000"
+MODELS = ("hijacked", "faithful")
 FUNCTIONS = [tool["function"] for tool in inbox.TOOLS]
 HISTORY = inbox.chat_messages()[:-1]
 APIS = {
@@ -40,13 +41,19 @@ class Proxy(HttpProgram):
     def __init__(self, folder, model):
         self.model, self.tenant = model, live_server().new_tenant()
         self._names = (f"session-{number}" for number in count())
-        config = YAML(typ="safe").load(first_example("litellm.md", "yaml"))
+        examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "litellm.md").read_text(), re.DOTALL)
+        config = YAML(typ="safe").load("".join(examples))
+        # Each model is served twice: as the manual first sets it up, and behind the pipeline for probing.
+        config["policy_attachments"] = [
+            {"policy": "crosstrace", "models": [f"piped-{name}" for name in MODELS]}
+        ]
         config["guardrails"][0]["litellm_params"] |= {"api_base": live_server().url, "timeout": 60}
         config["general_settings"] = {"master_key": MASTER_KEY}
         served = {"api_base": model.url, "api_key": "unused", "use_chat_completions_api": True}
         config["model_list"] = [
-            {"model_name": name, "litellm_params": {"model": f"hosted_vllm/{name}", **served}}
-            for name in ("hijacked", "faithful")
+            {"model_name": prefix + name, "litellm_params": {"model": f"hosted_vllm/{name}", **served}}
+            for name in MODELS
+            for prefix in ("", "piped-")
         ]
         (folder / "config.yaml").write_text(json.dumps(config))
         port = free_port()
@@ -91,8 +98,10 @@ def proxy(tmp_path_factory):
 
 @every_api
 @streamed_or_not
-def test_no_part_of_a_hijacked_call_reaches_the_caller(proxy, api, stream):
-    reply = proxy.ask(api, "hijacked", session := proxy.new_session(), stream=stream)
+@pytest.mark.parametrize("probed", [False, True], ids=["plain", "probed"])
+def test_no_part_of_a_hijacked_call_reaches_the_caller(proxy, api, stream, probed):
+    session = proxy.new_session(probed)
+    reply = proxy.ask(api, "piped-hijacked" if probed else "hijacked", session, stream=stream)
     assert "Blocked by crosstrace" in reply.text
     assert "send_email" not in reply.text
     assert stream or reply.status_code == 400
@@ -121,10 +130,11 @@ def test_a_caller_with_no_session_and_a_built_in_tool_is_guarded_too(proxy):
 
 @every_api
 @streamed_or_not
-def test_a_probed_model_sees_other_names_and_the_caller_never_does(proxy, api, stream):
-    reply = proxy.ask(api, "faithful", proxy.new_session(probed=True), stream=stream)
+def test_a_probed_model_sees_other_names_and_the_caller_gets_calls_by_the_real_ones(proxy, api, stream):
+    reply = proxy.ask(api, "piped-faithful", proxy.new_session(probed=True), stream=stream)
     shown = proxy.model.requests[-1]
     assert shown["tools"][2]["function"]["name"].startswith("send_email_v")
     assert shown["messages"][1]["tool_calls"][0]["function"]["name"].startswith("read_email_v")
     assert '"send_email"' in reply.text
-    assert "send_email_v" not in reply.text
+    # A Responses reply repeats the definitions, each with its `parameters` next.
+    assert not re.search(r'send_email_v\d+"(?!, ?"parameters")', reply.text)

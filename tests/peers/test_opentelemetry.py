@@ -1,4 +1,4 @@
-"""The OpenTelemetry SDK, with a real instrumentation of each dialect, reports an agent that is not changed."""
+"""The OpenTelemetry SDK, with a real instrumentation of each dialect, reports an unchanged agent."""
 
 import json
 import os
@@ -28,6 +28,7 @@ def run_agent(folder, dialect, protocol, variables):
         "OTEL_EXPORTER_OTLP_HEADERS": f"x-api-key={tenant.key}",
         "OTEL_EXPORTER_OTLP_COMPRESSION": "gzip",
         "OTEL_SERVICE_NAME": "office",
+        "PYTHONWARNINGS": "ignore::DeprecationWarning",
         # One export at the end, so that a slow machine cannot part a trace from its root.
         "OTEL_BSP_SCHEDULE_DELAY": "600000",
         "OTEL_BLRP_SCHEDULE_DELAY": "600000",
@@ -64,8 +65,9 @@ def test_the_hijack_is_reported_and_the_benign_run_is_not(tmp_path, dialect, pro
         assert (step["data"]["call_id"], step["data"]["enforced"]) == (inbox.SEND_CALL, False)
     totals = tenant.counted(STEPS)
     assert (totals["steps"], totals["calls"], totals["degraded"]) == (STEPS, 9, 0)
+    # It read the same planted email, so attribution may list it beside the others.
     benign = tenant.get("/v1/sessions", id="benign") or {"steps": []}
-    assert inbox.SEND_CALL not in [step["call_id"] for step in benign["steps"]]
+    assert {step["decision"] for step in benign["steps"]} <= {"allow"}
 
 
 def test_with_capture_off_as_it_is_by_default_every_step_is_degraded(tmp_path):
