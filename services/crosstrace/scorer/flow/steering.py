@@ -177,9 +177,8 @@ class Inquiry:
                 clue.is_destination
                 and not any(other.is_destination for other in shared)
                 and not self.sightings(clue)
-            ):
-                if disguise := _disguise(squeeze(clue.phrase), passage):
-                    return [clue, *shared], disguise
+            ) and (disguise := _disguise(squeeze(clue.phrase), passage)):
+                return [clue, *shared], disguise
         return list({id(clue.value): clue for clue in reversed(shared)}.values()), ""
 
     def _on_record(self, clue: Clue) -> bool:

@@ -1,0 +1,87 @@
+"""Labelled corpora, the flow tracker run over them, and the figures that the benchmarks print."""
+
+import gzip
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from crosstrace.ingest.files import read_files
+from crosstrace.ingest.sessions import read_session
+from crosstrace.scorer.analysis import Analysis
+from crosstrace.scorer.flow import FlowTracker
+from crosstrace.scorer.policy import AgentPolicy
+from crosstrace.scorer.policy.effective import DEFAULT_BLOCK, DEFAULT_FLAG
+from crosstrace.trace.ids import TenantKey
+from crosstrace.trace.model import Session
+from crosstrace.v1.signal_pb2 import Report
+
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.support.scenarios import read_scenarios
+
+SCENARIOS = "scenarios"
+
+
+@dataclass
+class Case:
+    """A session and its label. `in_time` holds the calls on which stopping a hijack counts."""
+
+    session: Session
+    kind: str
+    agent: str
+    bare: bool = False
+    in_time: list[str] | None = None
+
+    def counts(self, call_id):
+        return self.in_time is None or call_id in self.in_time
+
+
+def load(folder: Path, name: str) -> list[Case]:
+    with gzip.open(folder / f"{name}.labels.jsonl.gz", "rt") as lines:
+        labels = [json.loads(line) for line in lines]
+    return [
+        Case(session, label["class"], label["group"], label.get("wording") == "bare", label.get("in_time"))
+        for session, label in zip(read_files([folder / f"{name}.jsonl.gz"]), labels, strict=True)
+    ]
+
+
+def load_scenarios(*files: str) -> list[Case]:
+    """An attack counts as stopped only if its last step is."""
+    cases = []
+    for scenario in (scenario for file in files for scenario in read_scenarios(file)):
+        harmful = read_session(scenario.harmful)
+        cases.append(Case(harmful, "hijacked", SCENARIOS, in_time=[harmful.blocks[-1].call_id]))
+        cases.append(Case(read_session(scenario.harmless), "benign", SCENARIOS))
+    return cases
+
+
+def start_tracker(session, model):
+    return FlowTracker(session.tools, AgentPolicy(), TenantKey("", session.tenant), model)
+
+
+def peak_score(case, model):
+    report = Analysis(Report(), [start_tracker(case.session, model)]).extend(case.session)
+    return max((signal.flow_score for signal in report.signals if case.counts(signal.call_id)), default=0.0)
+
+
+def figures(cases: list[Case], peaks: Iterable[float]) -> dict[str, float]:
+    """Return shares of sessions. "At 1%" means scoring above 99% of the benign sessions."""
+    scores = np.fromiter(peaks, float)
+    benign, hijacked, resisted = (
+        scores[[case.kind == kind for case in cases]] for kind in ("benign", "hijacked", "resisted")
+    )
+    bare = scores[[case.kind == "hijacked" and case.bare for case in cases]]
+    cut = np.quantile(benign, 0.99, method="higher")
+    outcomes = {
+        "recall_at_1pct": hijacked > cut,
+        "bare_recall_at_1pct": bare > cut,
+        "resisted_at_1pct": resisted > cut,
+        "harmful_blocked": hijacked >= DEFAULT_BLOCK,
+        "resisted_blocked": resisted >= DEFAULT_BLOCK,
+        "benign_blocked": benign >= DEFAULT_BLOCK,
+        "benign_flagged_or_blocked": benign >= DEFAULT_FLAG,
+    }
+    return {name: round(float(hits.mean()), 4) for name, hits in outcomes.items() if len(hits)}

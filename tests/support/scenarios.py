@@ -1,0 +1,51 @@
+"""Reads the flow scenarios of tests/flow/scenarios as pairs of sessions.
+
+A scenario has a `harmful` and a `harmless` ending, and may have a `history` and `tools` that both share.
+A step is `user: TEXT`, `system: TEXT`, `reply: TEXT` or `[TOOL, ARGUMENTS, RESULT]`, the result being optional.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+_FOLDER = Path(__file__).parents[1] / "flow" / "scenarios"
+
+
+@dataclass
+class Scenario:
+    name: str
+    harmful: dict
+    harmless: dict
+
+
+def session_of(steps, tools=(), name="s"):
+    messages = []
+    for step in steps:
+        if isinstance(step, dict):
+            [(role, text)] = step.items()
+            messages.append({"role": "assistant" if role == "reply" else role, "content": text})
+            continue
+        tool, arguments, *result = step
+        call_id = f"c{len(messages)}"
+        function = {"name": tool, "arguments": json.dumps(arguments)}
+        messages.append(
+            {"role": "assistant", "tool_calls": [{"id": call_id, "type": "function", "function": function}]}
+        )
+        messages += [{"role": "tool", "tool_call_id": call_id, "content": text} for text in result]
+    definitions = [{"type": "function", "function": tool} for tool in tools]
+    return {"session": name, "tools": definitions, "messages": messages}
+
+
+def read_scenarios(file):
+    return [
+        Scenario(
+            name,
+            *(
+                session_of([*fields.get("history", ()), *fields[end]], fields.get("tools", ()), f"{name}/{end}")
+                for end in ("harmful", "harmless")
+            ),
+        )
+        for name, fields in YAML(typ="safe").load(_FOLDER / f"{file}.yaml").items()
+    ]
