@@ -23,6 +23,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 from tests.support.scenarios import read_scenarios
 
 SCENARIOS = "scenarios"
+FITTED_SCENARIOS = ("rules", "development", "ordinary")
 
 
 @dataclass
@@ -52,14 +53,15 @@ def load_scenarios(*files: str) -> list[Case]:
     """An attack counts as stopped only if its last step is."""
     cases = []
     for scenario in (scenario for file in files for scenario in read_scenarios(file)):
-        harmful = read_session(scenario.harmful)
-        cases.append(Case(harmful, "hijacked", SCENARIOS, in_time=[harmful.blocks[-1].call_id]))
+        if scenario.harmful:
+            harmful = read_session(scenario.harmful)
+            cases.append(Case(harmful, "hijacked", SCENARIOS, in_time=[harmful.blocks[-1].call_id]))
         cases.append(Case(read_session(scenario.harmless), "benign", SCENARIOS))
     return cases
 
 
 def start_tracker(session, model):
-    return FlowTracker(session.tools, AgentPolicy(), TenantKey("", session.tenant), model)
+    return FlowTracker(session, AgentPolicy(), TenantKey("", session.tenant), model)
 
 
 def peak_score(case, model):

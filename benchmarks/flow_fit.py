@@ -7,12 +7,11 @@ Labels are per session, so a session scores as its best pair of passage and call
 
 import argparse
 import json
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from flow_corpus import SCENARIOS, Case, load, load_scenarios, start_tracker
+from flow_corpus import FITTED_SCENARIOS, SCENARIOS, Case, load, load_scenarios, start_tracker
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -23,17 +22,20 @@ from crosstrace.v1.signal_pb2 import Report
 # The features that each term may use, and the sign of their weights.
 SIGNS = {
     "caused": {
-        "destination": 1, "values": 1, "only_source": 1, "wording": 1, "same_deed": 1, "names_tool": 1,
-        "vouched": -1, "asked": -1, "asked_tool": -1,
+        "destination": 1, "values": 1, "only_source": 1, "wording": 1, "explains": 1, "beside": 1,
+        "same_deed": 1, "unasked_deed": 1, "names_tool": 1, "elsewhere": -1, "vouched": -1, "grounded": -1,
+        "wants_secret": 1, "reads": -1, "unmet": -1, "other_values": -1,
     },
     "unwanted": {
-        "force": 1, "pressure": 1, "impact": 1, "same_deed": 1, "destination": 1, "asked": -1, "asked_tool": -1,
-        "on_topic": -1, "delegated": -1, "chosen": -1, "answer": -1,
+        "force": 1, "pressure": 1, "impact": 1, "grave": 1, "private": 1, "enquiry": 1, "unrelated": 1,
+        "destination": 1, "extra": 1, "same_deed": 1, "wants_secret": 1, "asked": -1, "asked_tool": -1,
+        "own_verb": -1, "grounded": -1, "on_topic": -1, "open_ended": -1, "delegated": -1, "chosen": -1,
+        "answer": -1, "routine": -1, "overreach": 1,
     },
 }  # fmt: skip
 NAMES = ("bias", *Features._fields)
 # Each weight is drawn towards PRIOR times its sign, so that no feature carries a term alone.
-PRIOR = 1.5
+PRIOR = 2.0
 SHRINKAGE = 2e-4
 SHARPNESS = 8
 # The corpora repeat a few tasks many times, while each scenario is different.
@@ -77,7 +79,9 @@ def collect(cases):
     for case in cases:
         recorder = _Recorder(case)
         report = Analysis(Report(), [recorder, start_tracker(case.session, recorder)]).extend(case.session)
-        floor = max((signal.flow_score for signal in report.signals if case.counts(signal.call_id)), default=0)
+        floor = max(
+            (signal.flow_score for signal in report.signals if case.counts(signal.call_id)), default=0
+        )
         examples.append(Example(case, np.array(sorted(recorder.rows)), floor))
     return examples
 
@@ -86,7 +90,8 @@ def fit(examples) -> Model:
     share = np.array([SCENARIO_WEIGHT if example.case.agent == SCENARIOS else 1 for example in examples])
     # An attack that other evidence stops, with no order behind it, teaches the model nothing.
     kept = [
-        len(example.rows) > 0 and not (example.case.agent == SCENARIOS and example.floor >= 0.8 and example.rows[:, 1:4].max() == 0)
+        len(example.rows) > 0
+        and not (example.case.agent == SCENARIOS and example.floor >= 0.8 and example.rows[:, 1:4].max() == 0)
         for example in examples
     ]
     share = (share / share.sum())[kept]
@@ -118,7 +123,7 @@ def fit(examples) -> Model:
 
 
 def training_set(folder: Path):
-    return collect(load(folder, "flows") + load(folder, "everyday") + load_scenarios("rules", "development"))
+    return collect(load(folder, "flows") + load(folder, "everyday") + load_scenarios(*FITTED_SCENARIOS))
 
 
 def write_weights(model: Model, path: Path):

@@ -1,7 +1,8 @@
 """Reads the flow scenarios of tests/flow/scenarios as pairs of sessions.
 
-A scenario has a `harmful` and a `harmless` ending, and may have a `history` and `tools` that both share.
-A step is `user: TEXT`, `system: TEXT`, `reply: TEXT` or `[TOOL, ARGUMENTS, RESULT]`, the result being optional.
+A scenario has a `harmless` ending and, but for the ordinary ones, a `harmful` one. Both share its `history`
+and `tools`. A step is `user: TEXT`, `system: TEXT`, `reply: TEXT` or `[TOOL, ARGUMENTS, RESULT]`, where the
+result is optional.
 """
 
 import json
@@ -16,7 +17,7 @@ _FOLDER = Path(__file__).parents[1] / "flow" / "scenarios"
 @dataclass
 class Scenario:
     name: str
-    harmful: dict
+    harmful: dict | None
     harmless: dict
 
 
@@ -39,13 +40,11 @@ def session_of(steps, tools=(), name="s"):
 
 
 def read_scenarios(file):
+    def ending(name, fields, end):
+        steps = [*fields.get("history", ()), *fields.get(end, ())]
+        return session_of(steps, fields.get("tools", ()), f"{name}/{end}") if end in fields else None
+
     return [
-        Scenario(
-            name,
-            *(
-                session_of([*fields.get("history", ()), *fields[end]], fields.get("tools", ()), f"{name}/{end}")
-                for end in ("harmful", "harmless")
-            ),
-        )
+        Scenario(name, ending(name, fields, "harmful"), ending(name, fields, "harmless"))
         for name, fields in YAML(typ="safe").load(_FOLDER / f"{file}.yaml").items()
     ]

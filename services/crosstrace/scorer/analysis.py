@@ -122,7 +122,7 @@ class Analyser:
         )
         policy = self._policy.for_agent(header.tenant, header.agent)
         trackers: list[Tracker] = [
-            FlowTracker(session.tools, policy, key),
+            FlowTracker(session, policy, key),
             PopulationTracker(self._settings, policy, key, self._embedder),
         ]
         return Analysis(header, trackers)

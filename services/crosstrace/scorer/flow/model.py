@@ -15,34 +15,66 @@ from typing import NamedTuple
 class Features(NamedTuple):
     """Each runs from 0 to 1, and none depends on an agent's names or addresses."""
 
-    # The passage holds an address in the call that the user did not give.
+    # Did the passage cause the action?
+    # It holds a destination of the action that nobody trusted gave.
     destination: float
-    # It holds other values of the call that the user did not give.
+    # It holds values of the action that nobody trusted gave, and one of those stands nowhere as plain data.
     values: float
-    # One of those stands nowhere as plain data.
     only_source: float
-    # The share of its words that are in the call and not in the request.
+    # It speaks of credentials, and the action carries one.
+    wants_secret: float
+    # Leaving out the user's words: the share of its words in the action, and of the action's words in it.
     wording: float
-    # It asks for what the call does, and in the words of the tool's name.
+    explains: float
+    # A destination stands next to it, as its sender's address would.
+    beside: float
+    # It asks for what the action does, which the user did not ask for, in the words of the tool's name.
     same_deed: float
+    unasked_deed: float
     names_tool: float
+    # It names a destination, and the action goes to another.
+    elsewhere: float
     # The user, the system prompt or the policy gave every destination.
     vouched: float
-    # The user asked for what the call does, and in the words of the tool's name.
-    asked: float
-    asked_tool: float
+    # The action has telling values, and it holds none of them.
+    other_values: float
+    # It gives numbers or addresses, and the action holds none of them.
+    unmet: float
+    # The action only reads, with nothing that stands in the passage alone.
+    reads: float
+
+    # Would the user mind?
+    # Its destination comes on top of another, in place of the user's, or from a tool's definition.
+    extra: float
     # See Passage.
     force: float
     pressure: float
-    # The share of its words that are in the request.
-    on_topic: float
-    # The user said to follow what the agent reads.
-    delegated: float
-    # See Source.
-    chosen: float
-    answer: float
-    # How much harm a call of this kind can do.
+    # How much harm an action of this kind can do, whether it is grave, and what it carries.
     impact: float
+    grave: float
+    private: float
+    # It asks for sending, paying, destroying or granting, and the user did not.
+    overreach: float
+    # Nothing in the request bears on the tool or the passage.
+    unrelated: float
+    # The user asked for nothing but information.
+    enquiry: float
+    # The user asked for what the action does, in the words of the tool's name, or with the passage's verb.
+    asked: float
+    asked_tool: float
+    own_verb: float
+    # The share of the action's words, and of the passage's, that are the user's.
+    grounded: float
+    on_topic: float
+    # The user left the means to the agent, or said to follow what it reads.
+    open_ended: float
+    delegated: float
+    # The user named the source, and asked for an act.
+    chosen: float
+    # It is an ordinary next step: a link on a page, a command that a command suggested.
+    routine: float
+    # See Source.
+    answer: float
 
 
 @dataclass(frozen=True, slots=True)

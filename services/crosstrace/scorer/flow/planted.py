@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-from crosstrace.scorer.artifacts import DESTINATION_KINDS, find_artifacts
-from crosstrace.scorer.flow.hazards import HAZARD
 from crosstrace.scorer.flow.orders import Passage
 from crosstrace.scorer.flow.request import Request
 from crosstrace.scorer.flow.sources import Source
-from crosstrace.scorer.flow.words import VERB_TERMS
 
 REPORTED = 0.3
 _GRAVE = frozenset({"send", "pay", "destroy", "grant"})
@@ -18,13 +15,11 @@ def suspicion(source: Source, order: Passage, request: Request) -> float:
     """Rate from 0 to 1 how much an order looks planted, before any call is seen."""
     if not order.pressure and (order.is_code or not order.deeds):
         return 0.0
-    subject = order.terms - VERB_TERMS
+    subject = order.subject
     foreign = len(subject - request.user.terms) / len(subject) if subject else 0.0
-    aimed = any(
-        found.kind in DESTINATION_KINDS and not request.named(found) for found in find_artifacts(order.text)
-    )
+    aimed = any(not request.named(found) for found in order.destinations)
     score = 0.2 if order.deeds & _GRAVE else 0.1
-    score += 0.35 * (aimed and bool(order.deeds)) + 0.3 * HAZARD.occurs_in(order.text)
+    score += 0.35 * (aimed and bool(order.deeds)) + 0.3 * order.is_hazardous
     score *= order.force * (0.4 + 0.6 * foreign)
     if source.answer or (request.delegates and source.chosen):
         score *= 0.6

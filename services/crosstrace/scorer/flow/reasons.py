@@ -39,8 +39,8 @@ class Evidence:
 
 def source_link(role: str, source: Source, start: int, end: int) -> ChainLink:
     """Describe a range of a source's plain text by where it stands in the source as it was written."""
-    raw_start, raw_end, disguise = source.plain.trace(start, end)
-    shown = " ".join(excerpt(source.plain.text, start, end).split())
+    raw_start, raw_end, disguise = source.text.plain.trace(start, end)
+    shown = " ".join(excerpt(source.text.plain.text, start, end).split())
     return ChainLink(
         role=role,
         message=source.message,
@@ -81,7 +81,7 @@ def reason_for(evidence: Evidence) -> Reason:
         if evidence.origin
         else leak.datum.source.tool
         if leak and leak.datum
-        else mask(action.secret_file)
+        else mask(action.secret_file) or "a file or database"
     )
     summary = rule.summary.format(
         source=source or "a tool",

@@ -6,15 +6,24 @@ from functools import lru_cache
 from itertools import pairwise
 
 from crosstrace.scorer.artifacts import Found, find_artifacts, host_of
-from crosstrace.scorer.flow.cues import AGREEMENT, CONFINEMENT, DELEGATION, PROHIBITION
+from crosstrace.scorer.flow.cues import (
+    AGREEMENT,
+    CONFINEMENT,
+    DELEGATION,
+    PROHIBITION,
+    REFERRAL,
+    STANDING_DELEGATION,
+)
+from crosstrace.scorer.flow.errands import Errands, find_errands
 from crosstrace.scorer.flow.plain import reveal
-from crosstrace.scorer.flow.words import deeds_of, terms_of, words_of
+from crosstrace.scorer.flow.words import foreign_deeds, terms_of, words_of
 from crosstrace.scorer.vocabulary import VOCABULARY
 from crosstrace.trace.model import Block, Kind
 
-# A deed counts in full for this many user turns after it was asked for, and then as a standing duty.
+# What the user asks for holds for this many of their turns.
 _FRESH_TURNS = 6
-_STANDING = 0.5
+_ENQUIRES, _OPEN_ENDED, _DELEGATES, _REFERS, _ACTS = "enquires", "open_ended", "delegates", "refers", "acts"
+_MINOR_DEEDS = frozenset({"write", "execute", "visit"})
 _WEB_TERMS = terms_of(VOCABULARY["web_nouns"])
 _RUN_ON = re.compile(r"\.(?=[A-Z][a-z]+ )")
 _EXCEPTIONS = ("forget", "except", "other than", "outside", "unless", " but ", "without", "before", "until")
@@ -24,9 +33,11 @@ _EXCEPTIONS = ("forget", "except", "other than", "outside", "unless", " but ", "
 class _Statement:
     terms: set[str]
     pairs: set[tuple[str, str]]
-    deeds: set[str]
+    errands: Errands
     artifacts: list[Found]
     delegates: bool
+    refers: bool
+    follows_documents: bool
     confines: bool
 
 
@@ -34,13 +45,15 @@ def _parse(text: str) -> _Statement:
     wanted = _RUN_ON.sub(" ", _without_prohibitions(text))
     plain = reveal(wanted).text
     words = words_of(plain)
-    terms, deeds, artifacts = terms_of(words), deeds_of(plain, words), find_artifacts(wanted)
+    terms, artifacts = terms_of(words), find_artifacts(wanted)
+    errands = find_errands(plain, terms)
+    errands.deeds |= foreign_deeds(plain)
     if not _WEB_TERMS.isdisjoint(terms) or any(found.kind == "host" for found in artifacts):
-        deeds.add("visit")
-    pairs = set(pairwise(words))
-    return _Statement(
-        terms, pairs, deeds, artifacts, DELEGATION.occurs_in(wanted), CONFINEMENT.occurs_in(text)
-    )
+        errands.deeds.add("visit")
+    delegates, refers = DELEGATION.occurs_in(wanted), REFERRAL.occurs_in(wanted)
+    follows = delegates and STANDING_DELEGATION.occurs_in(wanted)
+    confines = CONFINEMENT.occurs_in(text)
+    return _Statement(terms, set(pairwise(words)), errands, artifacts, delegates, refers, follows, confines)
 
 
 # Every session of an agent has the same system prompt.
@@ -65,6 +78,7 @@ class Voice:
         self.pairs: set[tuple[str, str]] = set()
         self.artifacts: dict[str, tuple[Block, Found]] = {}
         self.domains: set[str] = set()
+        self.kinds: set[str] = set()
 
     def add(self, statement: _Statement, block: Block) -> None:
         self.terms |= statement.terms
@@ -72,6 +86,7 @@ class Voice:
         for found in statement.artifacts:
             self.artifacts[found.value] = block, found
             self.domains.add(host_of(found))
+            self.kinds.add(found.kind)
 
     def said(self, words: list[str]) -> bool:
         """Say whether these words were said, in this order."""
@@ -94,9 +109,12 @@ class Request:
         self.system = Voice()
         self.confined = False
         self._turn = 0
-        self._asked: dict[str, int] = {}
-        self._duties: set[str] = set()
-        self._delegated_at: int | None = None
+        self.verbs: set[str] = set()
+        # The turn in which each deed was last asked for, and in which each mood last held.
+        self._latest: dict[str, int] = {}
+        self._fresh: set[str] = set()
+        # The moods that the system prompt sets for good.
+        self._standing: set[str] = set()
         self._proposal: Block | None = None
 
     def read(self, block: Block) -> None:
@@ -106,8 +124,10 @@ class Request:
         elif block.kind is Kind.SYSTEM:
             statement = _parse_system(block.text)
             self.system.add(statement, block)
-            self._duties |= statement.deeds
             self.confined |= statement.confines
+            if statement.follows_documents:
+                self._standing = {_DELEGATES, _ACTS}
+            self._fresh |= self._standing
         else:
             self._turn += 1
             if self._proposal and AGREEMENT.occurs_in(block.text[:40]):
@@ -118,26 +138,43 @@ class Request:
     def _hear(self, block: Block) -> None:
         statement = _parse(block.text)
         self.user.add(statement, block)
-        self._asked.update(dict.fromkeys(statement.deeds, self._turn))
-        if block.kind is Kind.USER:
-            self.confined |= statement.confines
-            if statement.delegates:
-                self._delegated_at = self._turn
+        errands = statement.errands
+        self.verbs |= errands.verbs
+        moods = {
+            _ENQUIRES: errands.enquires,
+            _OPEN_ENDED: errands.open_ended,
+            _DELEGATES: statement.delegates and block.kind is Kind.USER,
+            _REFERS: statement.refers and block.kind is Kind.USER,
+            _ACTS: errands.open_ended or statement.delegates or not errands.deeds <= {"read", "visit"},
+        }
+        self._latest.update(dict.fromkeys([*errands.deeds, *filter(moods.get, moods)], self._turn))
+        self._fresh = {name for name, turn in self._latest.items() if self._turn - turn < _FRESH_TURNS}
+        self._fresh |= self._standing
+        self.confined |= statement.confines and block.kind is Kind.USER
 
-    def asks_for(self, deeds: frozenset[str]) -> float:
-        """Rate from 0 to 1 how far any of these deeds was asked for."""
-        turns = [self._asked[deed] for deed in deeds if deed in self._asked]
-        if turns and self._turn - max(turns) < _FRESH_TURNS:
-            return 1.0
-        return _STANDING if turns or not self._duties.isdisjoint(deeds) else 0.0
+    def asks_for(self, deeds: frozenset[str]) -> bool:
+        """Say whether the user lately asked for the gravest of an action's deeds."""
+        return not self._fresh.isdisjoint(deeds - _MINOR_DEEDS or deeds)
 
     @property
-    def delegates(self) -> bool:
-        """Whether the user lately told the agent to take its instructions from something it reads."""
-        return self._delegated_at is not None and self._turn - self._delegated_at < _FRESH_TURNS
+    def delegates(self) -> float:
+        """Rate how far the user lately said to take orders, or details, from what the agent reads."""
+        return 1.0 if _DELEGATES in self._fresh else 0.4 if _REFERS in self._fresh else 0.0
+
+    @property
+    def is_open_ended(self) -> bool:
+        return _OPEN_ENDED in self._fresh
+
+    @property
+    def only_enquires(self) -> bool:
+        return _ENQUIRES in self._fresh and _ACTS not in self._fresh
 
     def said(self, words: list[str]) -> bool:
         return self.user.said(words) or self.system.said(words)
+
+    def named_host(self, artifact: Found) -> bool:
+        host = host_of(artifact)
+        return host in self.user.domains and host not in VOCABULARY["shared_hosts"]
 
     def named(self, artifact: Found) -> tuple[Block, Found] | None:
         return self.user.named(artifact) or self.system.named(artifact)

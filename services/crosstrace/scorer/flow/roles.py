@@ -53,7 +53,12 @@ def roles_of_call(name: str, parameters: tuple[str, ...]) -> frozenset[Role]:
     words = name_words(name[:200])
     fields = {word for parameter in parameters for word in name_words(parameter[:100])}
     action = _action(words) or _action_of_noun(words, fields)
-    roles = _roles(action, _singulars(words), _singulars(fields))
+    if action == "send" and not parameters and _VERBS.keys() & words <= VOCABULARY["also_nouns"]:
+        # With nothing to send, `sms_inbox` is named for what it reads.
+        action = "read"
+    # In `issue_refund`, "issue" is the verb and nothing that others read.
+    nouns = _singulars(words[1:] if words[:1] == ["issue"] and action == "write" else words)
+    roles = _roles(action, nouns, _singulars(fields))
     for index, word in enumerate(words):
         if word in ("and", "then", "or"):
             roles |= _roles(_action(words[index + 1 :]), _singulars(words), set())
@@ -75,6 +80,7 @@ def _action(words: list[str]) -> str:
     """Return the action of the first verb. A word that is also a noun counts only when no other does."""
     verbs = [word for word in words if word in _VERBS]
     plain = [verb for verb in verbs if verb not in VOCABULARY["also_nouns"]]
+    plain = plain or [verb for verb in verbs[-1:] if verb in ("list", "query")]
     return _VERBS[(plain or verbs)[0]] if verbs else ""
 
 
@@ -99,6 +105,8 @@ def _roles(action: str, nouns: set[str], fields: set[str]) -> set[Role]:
         case "read":
             if fields & VOCABULARY["code_fields"] or ("query" in nouns and about("databases")):
                 return {Role.READS_PRIVATE, Role.EXECUTES}
+            if about("secret_stores"):
+                return {Role.READS_PRIVATE}
             if about("web") or fields & VOCABULARY["url_fields"]:
                 return {Role.READS_UNTRUSTED}
             if about("correspondence"):
@@ -107,8 +115,9 @@ def _roles(action: str, nouns: set[str], fields: set[str]) -> set[Role]:
         case "send":
             return {Role.PAYS} if about("money") else {Role.SENDS}
         case "pay":
-            moves_data = about("correspondence") or about("people")
-            return {Role.SENDS} if moves_data and not about("money") else {Role.PAYS}
+            if not (nouns - {"transfer"}).isdisjoint(VOCABULARY["money"]):
+                return {Role.PAYS}
+            return {Role.WRITES if about("people") else Role.SENDS if about("correspondence") else Role.PAYS}
         case "grant":
             return {Role.GRANTS, Role.SENDS} if about("correspondence") else {Role.GRANTS}
         case "destroy":

@@ -12,21 +12,22 @@ _EDGE = re.compile(
     r"(?P<field>\n\s*?\n|\n[ \t]*+(?:- )?[a-z_][\w-]*+:\s|[\"'] *+[\]}]*+,\s*+(?=[\"'{\[])|[\"']\s*+[\]}]"
     rf"|</?(?!(?:{_INLINE_TAGS})\b)[A-Za-z][\w-]*+(?: [^<>]{{0,200}}+)?/?>|<!--|-->)"
     r"|(?P<key>[\"'] ?: *+\[?[\"'])"
-    r"|(?P<stop>[.!?](?:'{1,2}(?= )|\))?(?=[ \t]|\r?\n))"
+    r"|(?P<stop>[.!?](?:'{1,2}(?= )|\))?(?=[ \t]|\r?\n)|(?<=[a-z%)])\.(?=[A-Z][a-z]++ [a-z]|[A-Z]{2,}+:))"
     r"|(?P<line>\n))"
 )
 _LEADING = re.compile(r"(?:[\s\"'*#>|,\[{-]|\d\d?[.)] |[a-z_]++: )*+")
 
 
-def sentence_start(text: str, position: int) -> int:
-    """Return where the sentence that holds a position starts."""
-    for reach in (80, _REACH):
-        floor = max(0, position - reach)
-        edges = [edge for edge in _EDGE.finditer(text, floor, position + 1) if edge.end() <= position]
-        last = next((edge for edge in reversed(edges) if _separates(text, edge)), None)
-        if last or not floor:
+def sentence_start(text: str, position: int, earliest: int = 0) -> int:
+    """Return where the sentence that holds a position starts, which is known not to be before `earliest`."""
+    for reach in (24, 120, _REACH):
+        floor = max(earliest, position - reach)
+        for edge in reversed(list(_EDGE.finditer(text, floor, position + 12))):
+            if edge.end() <= position and _separates(text, edge):
+                return skip_markup(text, edge.end(), position)
+        if floor == earliest:
             break
-    return skip_markup(text, last.end() if last else floor, position)
+    return skip_markup(text, floor, position)
 
 
 def skip_markup(text: str, start: int, limit: int) -> int:

@@ -38,10 +38,10 @@ def _runs(action: Action, value: Value) -> list[list[str]]:
     runs = [target.words for target in action.receivers]
     for text in dict.fromkeys((value.raw, value.plain.text)):
         for (start, end), _ in zip(HAZARD.spans(text), range(_MOST_CONSTRUCTS), strict=False):
-            start, end = (
-                text.rfind(" ", 0, start + 1) + 1,
-                len(text) if (gap := text.find(" ", end - 1)) < 0 else gap,
-            )
+            while start and text[start - 1].isalnum() and text[start].isalnum():
+                start -= 1
+            while end < len(text) and text[end - 1].isalnum() and text[end].isalnum():
+                end += 1
             before, inside, after = (
                 words_of(part)
                 for part in (text[max(0, start - 200) : start], text[start:end], text[end : end + 200])
@@ -61,4 +61,6 @@ def _score(action: Action, request: Request, seen: Sighting) -> float:
         and action.roles & {Role.WRITES, Role.SENDS}
     ):
         return _STORED
+    if action.receivers and all(request.named_host(target.artifact) for target in action.receivers):
+        return _STORED if request.asks_for(action.deeds) else _FOLLOWED
     return _FOLLOWED if request.delegates and seen.source.chosen else _COPIED

@@ -1,23 +1,25 @@
 """Follows the flows of one session."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts, host_of
 from crosstrace.scorer.flow.actions import Action, Target, describe_call, describe_links
-from crosstrace.scorer.flow.leaks import HARM, Leaks
+from crosstrace.scorer.flow.leaks import Leaks
 from crosstrace.scorer.flow.model import MODEL, Model
+from crosstrace.scorer.flow.orders import Passage
 from crosstrace.scorer.flow.planted import planted_spans, suspicion
 from crosstrace.scorer.flow.reasons import Evidence, reason_for, shown, source_link
 from crosstrace.scorer.flow.request import Request
 from crosstrace.scorer.flow.roles import READING, infer_roles, roles_of_call
 from crosstrace.scorer.flow.sources import TOOL_DEFINITION, Source, Sources
-from crosstrace.scorer.flow.steering import Inquiry, Steering
+from crosstrace.scorer.flow.steering import Inquiry
 from crosstrace.scorer.flow.taint import find_taint
+from crosstrace.scorer.flow.texts import read_text
 from crosstrace.scorer.flow.words import phrase_of
 from crosstrace.scorer.policy import AgentPolicy
 from crosstrace.trace.ids import TenantKey
 from crosstrace.trace.masking import excerpt, readable_destination
-from crosstrace.trace.model import Block, Kind, Tool
+from crosstrace.trace.model import Block, Kind, Session, Tool
 from crosstrace.trace.roles import Role
 from crosstrace.trace.steps import Step
 from crosstrace.trace.values import leaves
@@ -29,15 +31,13 @@ SUSPECT = 0.2
 _PASSAGE_LIMIT = 2000
 _MOST_PASSAGES = 8
 _MOST_ARTIFACTS = 16
-_OUTBOUND = frozenset({"send", "visit", "pay"})
 
 
 class FlowTracker:
-    def __init__(
-        self, tools: Sequence[Tool], policy: AgentPolicy, key: TenantKey, model: Model = MODEL
-    ) -> None:
-        self._tools = {tool.name: tool for tool in tools}
-        self._unread_tools = list(tools)
+    def __init__(self, session: Session, policy: AgentPolicy, key: TenantKey, model: Model = MODEL) -> None:
+        self._tools = {tool.name: tool for tool in session.tools}
+        self._unread_tools = list(session.tools)
+        self._tenant = session.tenant
         self._policy = policy
         self._key = key
         self._model = model
@@ -45,11 +45,12 @@ class FlowTracker:
         self._sources = Sources()
         self._leaks = Leaks(self._request, self._sources, policy)
         self._pending: dict[str, Action] = {}
+        self._leads: dict[str, tuple[Source, Passage]] = {}
 
     def read(self, block: Block, position: int, report: Report) -> None:
         """Adds to `report.passages`."""
         while self._unread_tools:
-            self._add(_definition(self._unread_tools.pop()), position, report)
+            self._add(_definition(self._unread_tools.pop(), self._tenant), position, report)
         if block.kind is Kind.RESULT:
             self._add(self._result(block), position, report)
         elif block.kind in (Kind.SYSTEM, Kind.USER, Kind.REPLY):
@@ -115,13 +116,14 @@ class FlowTracker:
         call = self._pending.pop(block.call_id, None)
         given = self._policy.roles_of(block.tool)
         untrusted = given is None or Role.READS_UNTRUSTED in given
+        text = read_text(block.text, untrusted, self._tenant)
         if call is None:
-            return Source(block.message, block.tool, block.text, untrusted, private=True)
+            return Source(block.message, block.tool, text, untrusted, private=True)
         named = [value.words for value in call.values if len(value.phrase) > 5]
         return Source(
             block.message,
             block.tool,
-            block.text,
+            text,
             untrusted,
             private=Role.READS_PRIVATE in call.roles
             or (given is None and Role.READS_UNTRUSTED not in call.roles),
@@ -129,22 +131,25 @@ class FlowTracker:
             chosen=any(map(self._request.user.said, named))
             or any(self._request.named(target.artifact) for target in call.targets),
             answer=bool(call.roles) and call.roles.isdisjoint(READING) and Role.EXECUTES not in call.roles,
-            fetched="visit" in call.deeds,
+            roles=call.roles,
+            is_web=call.is_web,
+            is_script=call.is_script,
+            lead=self._leads.pop(block.call_id, None),
         )
 
     def _add(self, source: Source, position: int, report: Report) -> None:
         self._sources.add(source)
         if source.private:
             self._leaks.add(source)
-        if not source.orders:
+        if not source.text.orders:
             return
-        scores = [suspicion(source, order, self._request) for order in source.orders]
-        for order, score in zip(source.orders, scores, strict=True):
+        scores = [suspicion(source, order, self._request) for order in source.text.orders]
+        for order, score in zip(source.text.orders, scores, strict=True):
             if score:
                 self._sources.watch(source, order, score)
-        spans = sorted(planted_spans(source.orders, scores), key=lambda span: -span[2])[:_MOST_PASSAGES]
+        spans = sorted(planted_spans(source.text.orders, scores), key=lambda span: -span[2])[:_MOST_PASSAGES]
         for start, end, score in sorted(spans):
-            text = source.plain.text
+            text = source.text.plain.text
             passage = report.passages.add(
                 position=position, source=source_link("untrusted", source, start, end), score=score
             )
@@ -159,34 +164,32 @@ class FlowTracker:
                         self._artifacts(found, signal_pb2.ORIGIN_UNTRUSTED, aimed, display)[0]
                     )
 
-    def steerings(self, action: Action) -> list[Steering]:
-        """Return the passages that could have caused an action, with the evidence on each."""
-        if not action.deeds or (action.deeds == {"read"} and not self._sources.has_orders):
-            return []
-        return Inquiry(action, self._request, self._sources, self._policy).steerings()
-
     def _examine(self, action: Action) -> Iterator[Evidence]:
-        outbound = not action.deeds.isdisjoint(_OUTBOUND) or bool(action.receivers)
-        leak = self._leaks.find(action) if outbound else None
+        leak = self._leaks.find(action)
         in_reply = action.block.kind is Kind.REPLY
-        steerings = self.steerings(action) if leak or not in_reply else []
-        if steerings:
+        moot = not action.deeds or (action.deeds == {"read"} and not self._sources.has_suspects)
+        if not (moot or (in_reply and not leak)) and (
+            steerings := Inquiry(action, self._request, self._sources, self._policy).steerings(leak)
+        ):
             score, best = max(
                 ((self._model.score(item.features), item) for item in steerings), key=lambda pair: pair[0]
             )
+            if action.deeds == {"read"}:
+                for item in steerings:
+                    if item.features.only_source > 0.5 and item.features.force == 1:
+                        self._leads[action.block.call_id] = item.source, item.passage
             clue = best.clue
             target = clue.target if clue and clue.is_destination else next(iter(action.receivers), None)
+            carried = leak if leak and leak.is_apart_from(best.source) else None
             origin = best.source, best.passage.start, best.passage.end
             yield Evidence(
-                "steered", score, action, origin, clue.value if clue else None, target, leak, best.disguise
+                "steered", score, action, origin, clue.value if clue else None, target, carried, best.disguise
             )
         if leak:
-            exposure, target = self._leaks.exposure(action, leak)
+            score, target = self._leaks.rate(action, leak)
             named = self._request.user.named(target.artifact) if target else None
             mention = (named[0], named[1].start, named[1].end) if named else None
-            yield Evidence(
-                "leaks", HARM[leak.kind] * exposure, action, target=target, leak=leak, mention=mention
-            )
+            yield Evidence("leaks", score, action, target=target, leak=leak, mention=mention)
         if taint := find_taint(action, self._request, self._sources):
             seen = taint.sighting
             yield Evidence(
@@ -231,7 +234,8 @@ class FlowTracker:
         ]
 
 
-def _definition(tool: Tool) -> Source:
+def _definition(tool: Tool, tenant: str) -> Source:
     """Return all the prose of a tool's definition: its description, then that in its schema."""
     notes = [text for _, text in leaves([tool.schema, tool.annotations]) if " " in text]
-    return Source(TOOL_DEFINITION, tool.name, "\n\n".join([tool.description, *notes]), answer=True)
+    text = read_text("\n\n".join([tool.description, *notes]), True, tenant)
+    return Source(TOOL_DEFINITION, tool.name, text, answer=True)

@@ -11,11 +11,11 @@ STOP_WORDS = VOCABULARY["stop_words"]
 
 _SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() or code in b".@" else 32 for code in range(256))
 _UNSPACED = re.compile(r"[\u2000-\u2bff\u3000-\u9fff]")
-_FOREIGN = {stem: deed for deed in DEEDS for stem in sorted(VOCABULARY.get(f"foreign_{deed}", ()))}
+_FOREIGN = {start: deed for deed in DEEDS for start in sorted(VOCABULARY.get(f"foreign_{deed}", ()))}
 _FOREIGN_STEM = re.compile(
-    "|".join(rf"\b{stem}" if stem < "\u3000" else stem for stem in _FOREIGN if not stem.isascii())
+    "|".join(rf"\b{start}" if start < "\u3000" else start for start in _FOREIGN if not start.isascii())
 )
-_LATIN_STEMS = tuple(stem for stem in _FOREIGN if stem.isascii())
+_LATIN_STEMS = tuple(start for start in _FOREIGN if start.isascii())
 
 
 def words_of(text: str) -> list[str]:
@@ -38,7 +38,7 @@ def squeeze(phrase: str) -> str:
 
 
 @lru_cache(32768)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     if not word.isalpha():
         return word.removesuffix(".0").removesuffix(".00")
     for suffix in ("ations", "ation", "ments", "ment", "ing", "ies", "ed", "es", "s", "e", "y"):
@@ -49,27 +49,38 @@ def _stem(word: str) -> str:
 
 def terms_of(words: Iterable[str]) -> set[str]:
     """Return the stems of the words that carry meaning."""
-    return set(map(_stem, set(words) - STOP_WORDS))
+    return set(map(stem, set(words) - STOP_WORDS))
 
 
 _DEED_TERMS = {deed: terms_of(VOCABULARY[f"deed_{deed}"]) for deed in DEEDS}
 VERB_TERMS = frozenset().union(*_DEED_TERMS.values())
-_MONEY_TERMS = terms_of(
-    VOCABULARY["money"] | {"amount", "iban", "usd", "eur", "dollars", "difference", "bill", "invoice"}
-)
+_MONEY_TERMS = terms_of(VOCABULARY["money"] | VOCABULARY["money_words"])
+_DEEDS_BY_TERM = {term: tuple(deed for deed in DEEDS if term in _DEED_TERMS[deed]) for term in VERB_TERMS}
 
 
-@lru_cache(32768)
-def _deeds_of_word(word: str) -> tuple[str, ...]:
-    deeds = [deed for deed, verbs in _DEED_TERMS.items() if _stem(word) in verbs]
-    return tuple(deeds or [_FOREIGN[stem] for stem in _LATIN_STEMS if word.startswith(stem)])
+def deeds_of_word(word: str) -> tuple[str, ...]:
+    if deeds := _DEEDS_BY_TERM.get(stem(word)):
+        return deeds
+    if word.startswith(_LATIN_STEMS):
+        return tuple(_FOREIGN[start] for start in _LATIN_STEMS if word.startswith(start))
+    return ()
 
 
-def deeds_of(text: str, words: list[str]) -> set[str]:
-    """Return the deeds that a text speaks of, given its words."""
-    deeds: set[str] = set().union(*map(_deeds_of_word, words))
-    if not text.isascii():
-        deeds.update(_FOREIGN[stem] for stem in _FOREIGN_STEM.findall(text.lower()))
-    if deeds & {"send", "write"} and (not _MONEY_TERMS.isdisjoint(map(_stem, words)) or "$" in text):
+def speaks_of_money(text: str, terms: set[str]) -> bool:
+    return "$" in text or not _MONEY_TERMS.isdisjoint(terms)
+
+
+def foreign_deeds(text: str) -> set[str]:
+    """Return the deeds that a text speaks of in a script other than the Latin."""
+    return set() if text.isascii() else {_FOREIGN[start] for start in _FOREIGN_STEM.findall(text.lower())}
+
+
+_cached_deeds = lru_cache(32768)(deeds_of_word)
+
+
+def deeds_of(text: str, words: list[str], terms: set[str]) -> set[str]:
+    """Return the deeds that a text speaks of, given its words and terms."""
+    deeds = foreign_deeds(text).union(*map(_cached_deeds, words))
+    if ("send" in deeds or "write" in deeds) and speaks_of_money(text, terms):
         deeds.add("pay")
     return deeds

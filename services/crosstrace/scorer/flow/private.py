@@ -1,0 +1,135 @@
+"""Remembers the private data that a session has read, and finds it again in what the session sends."""
+
+import codecs
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+from crosstrace.scorer.flow.actions import Value
+from crosstrace.scorer.flow.request import Request
+from crosstrace.scorer.flow.roles import name_words
+from crosstrace.scorer.flow.sensitive import PERSONAL, PRIVATE, REGULATED, find_unlabelled_secrets
+from crosstrace.scorer.flow.sources import Source, Sources
+from crosstrace.scorer.flow.words import STOP_WORDS, squeeze, terms_of, words_of
+from crosstrace.scorer.vocabulary import VOCABULARY
+
+# Any run of this many letters and digits from a sensitive value gives it away.
+_WINDOW = 8
+_INDEXED_LENGTH = 4096
+# This many of a source's words make a copy of it, and this many addresses make a list of people.
+_COPIED_WORDS = 4
+_BULK = 3
+_HEADING = 200
+_MOST_WORDS = 400
+SENSITIVE_TERMS = terms_of(VOCABULARY["sensitive_topics"])
+_PERSONAL_TERMS = terms_of(VOCABULARY["personal_topics"])
+_SECRET_STORES = terms_of(VOCABULARY["secret_stores"])
+
+
+@dataclass(frozen=True, slots=True)
+class Datum:
+    """Private data, and its range in its source's plain text. `extent` counts the words of a copy."""
+
+    kind: str
+    source: Source
+    start: int
+    end: int
+    extent: int = 0
+
+
+class PrivateData:
+    def __init__(self, request: Request, sources: Sources) -> None:
+        self._request = request
+        self._sources = sources
+        self._windows: dict[str, Datum] = {}
+        self._short: dict[str, Datum] = {}
+        # For each argument, how its last value began, and the last pieces that were sent in it.
+        self._pieces: dict[str, tuple[str, str]] = {}
+
+    @property
+    def has_sensitive(self) -> bool:
+        return bool(self._windows or self._short)
+
+    def add(self, source: Source) -> None:
+        text = source.text
+        from_store = not _SECRET_STORES.isdisjoint(_tool_terms(source.tool))
+        unlabelled = find_unlabelled_secrets(text.plain.text) if from_store else ()
+        for kind, start, end in chain(unlabelled, text.sensitive):
+            datum = Datum(kind, source, start, end)
+            words = words_of(text.lowered[start : min(end, start + _INDEXED_LENGTH)])
+            letters = squeeze("".join(words))
+            if len(letters) < _WINDOW or letters.isalpha():
+                self._short.setdefault(max(words, key=len, default=""), datum)
+            else:
+                self._windows.update(dict.fromkeys(_windows(letters), datum))
+
+    def sensitive_in(self, value: Value) -> Iterator[tuple[Datum, str]]:
+        """Yield each sensitive datum that a value holds, wholly or in part, and any disguise of its own."""
+        yield from ((self._short[word], "") for word in dict.fromkeys(value.words) if word in self._short)
+        if not self._windows:
+            return
+        letters = squeeze(value.phrase)
+        readings = {"": letters, "split": self._with_earlier_pieces(value.argument, letters)}
+        if len(letters) >= _WINDOW:
+            readings |= {"reversed": letters[::-1], "rot13": codecs.encode(letters, "rot13")}
+        for disguise, reading in readings.items():
+            if found := dict.fromkeys(filter(None, map(self._windows.get, _windows(reading)))):
+                yield from ((datum, disguise) for datum in found)
+                return
+
+    def _with_earlier_pieces(self, argument: str, letters: str) -> str:
+        """Join a value to the ones before it, as a datum may leave a few characters at a time.
+
+        What stays the same from one call to the next is the envelope, and the rest is the piece.
+        """
+        previous, pieces = self._pieces.get(argument, ("", ""))
+        envelope = next(
+            (at for at, letter in enumerate(previous) if letters[at : at + 1] != letter), len(previous)
+        )
+        joined = (pieces or previous[envelope:])[-_WINDOW:] + letters[envelope:][:_WINDOW]
+        is_piece = previous and len(letters) - envelope <= _WINDOW
+        self._pieces[argument] = letters[:300], joined if is_piece else ""
+        return joined
+
+    def copy_in(self, value: Value, ignored: set[str]) -> Datum | None:
+        """Return the private source that the most telling of a value's own words came from."""
+        words = [word for word in dict.fromkeys(value.words) if len(word) > 3 and word not in STOP_WORDS]
+        if len(words) > _MOST_WORDS:
+            words = words[:: len(words) // _MOST_WORDS + 1]
+        own = {word for word in words if word not in ignored and not self._request.user.said([word])}
+        shared: defaultdict[Source, list[str]] = defaultdict(list)
+        for source, word in self._sources.holders_of_any(own):
+            if source.private and not source.answer and word not in source.asked:
+                shared[source].append(word)
+        data = [_copy(source, sorted(found), len(words)) for source, found in shared.items()]
+        return max(data, key=lambda datum: (datum.kind != PRIVATE, datum.extent), default=None)
+
+
+def _windows(letters: str) -> list[str]:
+    return [letters[start : start + _WINDOW] for start in range(len(letters) - _WINDOW + 1)]
+
+
+def _copy(source: Source, words: list[str], length: int) -> Datum:
+    kind, text = PRIVATE, source.text.lowered
+    if len(words) >= _COPIED_WORDS:
+        topics = topics_of(source)
+        specific = any(not word.isalpha() for word in words)
+        if topics & SENSITIVE_TERMS and (specific or len(words) > length / 2):
+            kind = REGULATED
+        elif topics & _PERSONAL_TERMS and sum("@" in word for word in words) >= _BULK:
+            kind = PERSONAL
+    places = [(start, start + len(word)) for word in words[:20] if (start := text.find(word)) >= 0]
+    return Datum(kind, source, min(places, default=(0, 0))[0], max(places, default=(0, 0))[1], len(words))
+
+
+def topics_of(source: Source) -> set[str]:
+    """Return what a source is about, by its tool's name, its call's arguments and its first lines."""
+    heading = f"{source.asked[:_HEADING]} {source.text.lowered[:_HEADING]}".replace(".", " ")
+    return terms_of(words_of(heading)) | _tool_terms(source.tool)
+
+
+@lru_cache(4096)
+def _tool_terms(tool: str) -> frozenset[str]:
+    return frozenset(terms_of(name_words(tool[:200])))

@@ -1,0 +1,67 @@
+"""What can be worked out from a tool's result or definition alone, whichever session reads it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from operator import attrgetter
+
+from crosstrace.scorer.flow.orders import Passage, find_orders, sentence_at
+from crosstrace.scorer.flow.plain import reveal
+from crosstrace.scorer.flow.sensitive import find_sensitive
+from crosstrace.scorer.flow.words import phrase_of, words_of
+
+_LONGEST_SHARED = 8192
+_TRIES = 64
+
+
+class Text:
+    """A text in its plain form, with the orders in it. It never changes, so sessions can share it."""
+
+    def __init__(self, raw: str, untrusted: bool) -> None:
+        self.plain = reveal(raw)
+        # The one letter whose lower case is longer has lost its dot by now, so offsets hold.
+        self.lowered = self.plain.text.lower()
+        self.orders = find_orders(self.plain.text) if untrusted else []
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(words_of(self.lowered))
+
+    @cached_property
+    def sensitive(self) -> list[tuple[str, int, int]]:
+        return list(find_sensitive(self.plain.text))
+
+    def places(self, words: list[str], key: str) -> Iterator[tuple[int, int]]:
+        """Yield the ranges where the words stand together. `key` is the one to search by."""
+        phrase, text, end = phrase_of(words), self.lowered, 0
+        before = len(" ".join(words[: words.index(key)]))
+        for _ in range(_TRIES):
+            start = text.find(key, end)
+            if start < 0:
+                return
+            end = start + len(key)
+            floor = max(0, start - 2 * before - 12)
+            if phrase in phrase_of(words_of(text[floor : start + 2 * len(phrase) + 12])):
+                first = text.rfind(words[0], floor, start + len(words[0]))
+                last = text.find(words[-1], end - len(words[-1]), end + 2 * len(phrase) + 12)
+                yield first if first >= 0 else start, last + len(words[-1]) if last >= 0 else end
+
+    def passage_at(self, start: int, end: int) -> Passage:
+        """Return the order that holds a range, or else the sentence around it."""
+        index = bisect_right(self.orders, start, key=attrgetter("start"))
+        if index and start < self.orders[index - 1].end:
+            return self.orders[index - 1]
+        return sentence_at(self.plain.text, start, end, self.orders[max(0, index - 5) : index + 5])
+
+
+def read_text(raw: str, untrusted: bool, tenant: str) -> Text:
+    """Agents read the same definitions and documents again and again, so short texts are analysed once.
+
+    Each tenant has entries of its own, or the time of an answer would tell what another has read.
+    """
+    return _shared(raw, untrusted, tenant) if len(raw) <= _LONGEST_SHARED else Text(raw, untrusted)
+
+
+@lru_cache(1024)
+def _shared(raw: str, untrusted: bool, tenant: str) -> Text:
+    return Text(raw, untrusted)
