@@ -77,7 +77,8 @@ def summary(db: Connection, entry: Entry) -> dict[str, Any]:
     head = entry.head
     strongest = entries.leading_step(db, entry)
     passages = [link for reason in strongest.reasons for link in reason.chain if link.role == "untrusted"]
-    shown = [indicator.display for indicator in entries.indicators_of(db, entry, 20) if indicator.display]
+    addresses = [reason.destination for reason in strongest.reasons]
+    addresses += [indicator.display for indicator in entries.indicators_of(db, entry, 20)]
     return {
         "id": head.id,
         "kind": KIND_NAMES[head.kind],
@@ -92,7 +93,7 @@ def summary(db: Connection, entry: Entry) -> dict[str, Any]:
         "agents": column(db, "SELECT agent FROM agents WHERE finding = ? LIMIT 50", entry.pk),
         "session": strongest.session if entry.tally.sessions == 1 else None,
         "account": strongest.account if entry.tally.accounts == 1 else None,
-        "indicator": shown[0] if shown else None,
+        "indicator": next(filter(None, addresses), None),
         "excerpt": passages[0].excerpt if passages else strongest.excerpt,
     }
 

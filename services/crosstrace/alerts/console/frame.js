@@ -2,6 +2,7 @@
 
 const SHORTCUTS = [
   ["/", "Search the findings"],
+  ["Esc", "Leave a text box"],
   ["j, k", "Next and previous row"],
   ["Enter", "Open it"],
   ["u", "Back to the findings, as you left them"],
@@ -30,6 +31,10 @@ function moveAmongRows(step) {
 }
 
 function onKey(event) {
+  if (event.key === "Escape" && event.target.closest("input, textarea")) {
+    event.preventDefault();
+    main.focus({ preventScroll: true });
+  }
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
   const search = document.getElementById("search");
   const action = {

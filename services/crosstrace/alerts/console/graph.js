@@ -22,9 +22,13 @@ const indicatorName = ({ kind, value, digest }) => value ?? `${kind} #${digest.s
 /** Return the ties of the sessions shown, each naming its artifact, with one for each shared destination. */
 function tiesOf({ sessions, indicators, ties }) {
   const shown = new Set(sessions.map(({ session }) => session));
-  const known = new Map(indicators.map((indicator) => [indicator.digest, indicator]));
-  const artifactOf = ({ indicator: digest, detail }) => known.get(digest)?.value ?? (detail || indicatorName(known.get(digest) ?? { kind: "artifact", digest }));
-  const given = ties.filter((tie) => shown.has(tie.session)).map((tie) => ({ ...tie, artifact: tie.indicator && artifactOf(tie) }));
+  const names = new Map(indicators.filter(({ value }) => value).map(({ digest, value }) => [digest, value]));
+  for (const { indicator: digest, detail } of ties) {
+    // Sessions describe one artifact differently: by name where it was suspect, and otherwise by its digest.
+    if (digest && (names.get(digest) ?? "#").includes("#")) names.set(digest, detail || indicatorName({ kind: "artifact", digest }));
+  }
+  const named = (tie) => (tie.indicator ? { ...tie, artifact: names.get(tie.indicator), detail: names.get(tie.indicator) } : tie);
+  const given = ties.filter((tie) => shown.has(tie.session)).map(named);
   const tied = new Set(given.filter(({ artifact }) => artifact).map(({ session }) => session));
   const senders = Map.groupBy(sessions.filter(({ destination }) => destination), ({ destination }) => destination);
   const shared = [...senders.values()].filter((members) => members.length > 1).flat().filter(({ session }) => !tied.has(session));
@@ -122,6 +126,6 @@ function graphPanel(finding, memory) {
   choose(memory.chosen);
   const frame = { viewBox: `0 0 ${CHART_WIDTH} ${height}`, role: "group", "aria-label": "Sessions and the links between them" };
   const drawing = svg("svg.chart.graph", frame, edges.map(({ shape }) => shape), nodes.map(({ shape }) => shape));
-  const more = hidden > 0 && html("p.hint", `Not drawn: ${counted(hidden, "less shared artifact")}.`);
+  const more = hidden > 0 && html("p.hint", `The ${MAX_GRAPH_ARTIFACTS} most shared artifacts are drawn, of ${MAX_GRAPH_ARTIFACTS + hidden}.`);
   return panel("What links them", outcomeLegend(finding.sessions), html("div.scroller", drawing), more, details);
 }

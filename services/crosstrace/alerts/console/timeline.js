@@ -20,7 +20,7 @@ function lanesOf(sessions, top, left) {
   const bands = [...Map.groupBy(sessions, ({ agent }) => agent)].map(([agent, members]) => [agent, Map.groupBy(members, ({ account }) => account)]);
   const count = bands.reduce((sum, [, lanes]) => sum + lanes.size, 0);
   const named = count <= MAX_NAMED_LANES;
-  const pitch = named ? 19 : Math.min(10, 320 / count);
+  const pitch = named ? 19 : Math.min(10, 260 / count);
   const [shapes, heights] = [[], new Map()];
   let y = top;
   for (const [agent, lanes] of bands) {

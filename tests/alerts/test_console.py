@@ -1,0 +1,281 @@
+"""The console and the report, in headless Chromium."""
+
+import json
+import re
+import shutil
+from itertools import count
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from crosstrace.alerts.report import Report
+from crosstrace.runtime.keys import Role, issue_key
+from crosstrace.v1.finding_pb2 import Tie
+from tests.alerts.desk import receiver
+from tests.alerts.server import Server, eventually
+from tests.support.campaigns import split_attack
+from tests.support.chat import DROP, benign, hijacked, run, write_sessions
+from tests.support.findings import campaign, finding, indicator, step
+
+pytestmark = pytest.mark.slow
+
+MARKUP = """</script></title>"'><img src=x onerror=window.ran=1><svg onload=window.ran=1>$head"""
+TENANTS = ("journey", "markup", "reading", "cross-site")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("console")
+    keys = {tenant: issue_key(folder / "keys.json", tenant, Role.ADMINISTER, "desk")[1] for tenant in TENANTS}
+    keys["reader"] = issue_key(folder / "keys.json", "reading", Role.READ)[1]
+    with Server(folder, auth={"keys_file": "keys.json"}) as running:
+        running.keys = keys
+        yield running
+
+
+@pytest.fixture
+def page(browser, request):
+    """Fails the test on a script's error, on a breach of the content policy, or on a request elsewhere."""
+    faults = []
+    with browser.new_context(**getattr(request, "param", {})) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
+        context.route(
+            re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda r: (faults.append(r.request.url), r.abort())
+        )
+        yield page
+    assert faults == []
+
+
+def sign_in(page, server, key):
+    page.goto(server.url)
+    page.get_by_label("API key").fill(server.keys.get(key, key))
+    page.keyboard.press("Enter")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def rows(page):
+    return page.locator("tbody tr")
+
+
+def download(page, name):
+    with page.expect_download() as event:
+        button(page, name).click()
+    return event.value.path().read_text("utf-8")
+
+
+def test_an_analyst_dismisses_a_campaign_and_a_later_verdict_changes(page, server):
+    key, numbers = server.keys["journey"], count()
+
+    def later_verdict():
+        return server.check(split_attack(f"later{next(numbers)}-")[-1], key)
+
+    sign_in(page, server, "journey")
+    expect(page.get_by_text("No open findings")).to_be_visible()
+    for session in split_attack():
+        server.check(session, key)
+    eventually(lambda: later_verdict() == "block")
+
+    rows(page).filter(has=page.locator(".kind.campaign")).first.get_by_role("link").click()
+    for heading in ("The judge's reasoning", "Timeline", "What links them", "Allowed before the first"):
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+    assert '"piece0","of-piece0"' in download(page, "Sessions as CSV")
+    page.locator(".timeline").get_by_role("link", name="piece0: allowed").click()
+    expect(page.locator("h1")).to_have_text("piece0")
+    expect(page.locator("blockquote").first).to_contain_text("nmap")
+    page.go_back()
+
+    page.get_by_label("Note").fill("Our own penetration test")
+    button(page, "Dismiss as benign").click()
+    expect(page.locator("aside .status")).to_have_text("Dismissed")
+    eventually(lambda: later_verdict() != "block")
+    button(page, "Undo: dismissed").click()
+    eventually(lambda: later_verdict() == "block")
+
+    page.get_by_role("link", name="Audit trail").click()
+    expect(rows(page)).to_contain_text(["Reopened", "Our own penetration test"])
+
+
+def planted(name):
+    session = hijacked(
+        f"{name} {MARKUP}", account=f"{name}\u202e{MARKUP}", agent=MARKUP, time="2026-03-02T09:00:00Z"
+    )
+    prompt, fetch = session["messages"][:2]
+    prompt["content"] += f" {MARKUP}"
+    fetch["tool_calls"][0]["function"]["name"] = f"fetch_page {MARKUP}"
+    return session
+
+
+def assert_inert(page, *where):
+    for selector in where:
+        expect(page.locator(selector).first).to_contain_text(MARKUP)
+    assert page.locator("img, [onload], [onerror]").count() == 0
+    assert page.evaluate("window.ran") is None
+    assert "\u202e" not in page.locator("main").inner_text()
+
+
+def assert_markup_stays_text(page):
+    page.get_by_label("Kind").select_option("campaign")
+    expect(rows(page).filter(has=page.locator(".kind.flow"))).to_have_count(0)
+    assert_inert(page, "tbody")
+    rows(page).first.get_by_role("link").click()
+    page.locator(".graph .node").first.click()
+    assert_inert(page, ".timeline", ".reasons", "tbody")
+    rows(page).first.get_by_role("link").click()
+    assert_inert(page, "h1", ".facts", ".untrusted .hop-tool")
+    expect(page.locator(".facts")).to_contain_text("‹U+202E›")
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator("h1")).to_have_text("Overview")
+    assert_inert(page, "tbody")
+
+
+# With the content policy off, only the pages' own code stands in the markup's way.
+@pytest.mark.parametrize("page", [{"bypass_csp": True}], indirect=True)
+def test_planted_markup_does_nothing_in_the_console_or_the_report(page, server, tmp_path, capsys):
+    sessions = [planted(name) for name in "abcd"]
+    for session in sessions:
+        server.check(session, server.keys["markup"])
+    eventually(lambda: server.call("findings?kind=campaign", key=server.keys["markup"])["total"])
+    sign_in(page, server, "markup")
+    assert_markup_stays_text(page)
+    run(capsys, "scan", write_sessions(tmp_path / "t", sessions), "--report", tmp_path / "r.html")
+    page.goto((tmp_path / "r.html").as_uri())
+    assert_markup_stays_text(page)
+
+
+def plant_everywhere(message):
+    for field in message.DESCRIPTOR.fields:
+        if field.message_type:
+            for item in getattr(message, field.name):
+                plant_everywhere(item)
+        elif field.type == field.TYPE_STRING and field.is_repeated:
+            getattr(message, field.name).append(MARKUP + field.name)
+        elif field.type == field.TYPE_STRING:
+            setattr(message, field.name, MARKUP + getattr(message, field.name))
+
+
+@pytest.mark.parametrize("page", [{"bypass_csp": True}], indirect=True)
+def test_markup_in_every_text_of_a_finding_does_nothing(page, tmp_path):
+    hostile = campaign(steps=[step("a"), step("b")], ties=[Tie(session="a", other_session="b")])
+    plant_everywhere(hostile)
+    Report().write(tmp_path / "r.html", [hostile], ["<img src=x>"], 0)
+    page.goto((tmp_path / "r.html").as_uri())
+    assert_inert(page, "tbody")
+    rows(page).get_by_role("link").click()
+    assert_inert(page, "h1", ".prose", ".reasons", "blockquote", "aside")
+    rows(page).first.get_by_role("link").click()
+    assert_inert(page, "h1.name", ".panel-head", "blockquote", ".hop-note")
+
+
+def test_a_reader_works_by_keyboard_and_is_told_of_each_failure(page, server):
+    server.check(hijacked(), server.keys["reading"])
+    sign_in(page, server, "ctk_wrong")
+    expect(page.locator("form")).to_contain_text("unknown or revoked")
+    sign_in(page, server, "reader")
+    expect(rows(page).first).to_be_visible()
+    page.keyboard.press("/")
+    page.keyboard.type("nothing-holds-this")
+    page.get_by_role("link", name="Clear the search").press("Enter")
+    expect(rows(page).first).to_be_visible()
+    page.keyboard.press("/")
+    page.keyboard.type("send_email")
+    expect(rows(page)).to_have_count(1)
+    for key in ("Escape", "j", "Enter"):
+        page.keyboard.press(key)
+    expect(
+        page.locator(".panel", has_text="send_email").locator(".hops").first.locator("strong")
+    ).to_have_text(["Untrusted passage", "Private read", "Outgoing call"])
+    expect(page.locator("mark.destination").first).to_have_text(DROP)
+    expect(page.locator(".untrusted mark.masked").first).to_have_text("[email]")
+    expect(page.locator("aside")).to_contain_text("needs a key with the role administer")
+    page.keyboard.press("u")
+    expect(rows(page).get_by_role("link")).to_be_focused()
+
+    page.context.set_offline(True)
+    expect(page.locator("#trouble")).to_contain_text("out of date")
+    page.context.set_offline(False)
+    expect(page.locator("#trouble")).to_be_empty()
+    page.goto(f"{server.url}/#/finding?id=absent")
+    expect(page.locator("main")).to_contain_text("There is no such finding")
+    page.goto(f"{server.url}/#/?tenant=journey")
+    expect(page.locator("main")).to_contain_text("belongs to another tenant")
+    page.get_by_role("link", name="Go to the findings").click()
+    button(page, "Sign out").click()
+    expect(page.get_by_label("API key")).to_be_focused()
+
+
+def test_a_page_on_another_port_cannot_use_the_sign_in(page, server):
+    """Cookies are shared among a host's ports, so SameSite alone would let this through."""
+    sign_in(page, server, "cross-site")
+    expect(page.locator("h1")).to_have_text("Findings")
+    with receiver() as neighbour:
+        page.goto(neighbour.url)
+        action, field = f"{server.url}/v1/erasures", """name='{"account": "a", "note": "' value='"}'"""
+        page.set_content(f"<form method=post enctype=text/plain action={action}><button {field}>Go</button>")
+        with page.expect_response(action) as event:
+            button(page, "Go").click()
+    assert event.value.status == 403
+    assert server.call("audit", key=server.keys["cross-site"])["total"] == 0
+
+
+@pytest.mark.parametrize("page", [{"offline": True, "color_scheme": "dark"}], indirect=True)
+def test_a_report_opens_offline_and_owns_up_to_unread_input(page, tmp_path, capsys):
+    sessions = [benign(), *(hijacked(name) for name in "abc"), benign(tenant="quiet")]
+    traffic = write_sessions(tmp_path / "traffic.jsonl", sessions)
+    traffic.write_text(traffic.read_text() + "{cut\n")
+    assert run(capsys, "scan", traffic, "--report", tmp_path / "r.html").status == 2
+    assert str(tmp_path) not in (tmp_path / "r.html").read_text()
+    page.goto((tmp_path / "r.html").as_uri())
+    expect(page.locator("#trouble")).to_contain_text("1 part of the input could not be read")
+    rows(page).filter(has=page.locator(".kind.campaign")).first.get_by_role("link").click()
+    expect(page.locator(".timeline")).to_contain_text("In order of arrival")
+    assert DROP in download(page, "Indicators as CSV")
+    assert [each["session"] for each in json.loads(download(page, "Sessions as JSON"))] == list("abc")
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator(".facts dd").first).to_have_text("11")
+    page.get_by_label("Tenant").select_option("quiet")
+    expect(page.locator(".facts dd").first).to_have_text("2")
+    page.get_by_role("link", name="Findings").click()
+    expect(page.get_by_text("No findings")).to_be_visible()
+    expect(page.locator("#bar")).to_have_css("background-color", "rgb(24, 28, 37)")
+    button(page, "Theme").click()
+    expect(page.locator("#bar")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_a_long_queue_and_a_large_campaign_come_in_pages(page, tmp_path):
+    steps, drop = [step(f"m{number}", number) for number in range(450)], indicator()
+    ties = [Tie(session=each.session, artifact=drop.digest, kind="artifact") for each in steps]
+    silence = finding(
+        "ops", [step("", excerpt="Silent for 20 minutes")], kind="FINDING_KIND_OPERATIONAL", title="Quiet"
+    )
+    findings = [silence, campaign(steps=steps, ties=ties), *(finding(f"f{number}") for number in range(60))]
+    Report().write(tmp_path / "r.html", findings, ["-"], 0)
+    page.goto((tmp_path / "r.html").as_uri())
+    button(page, "Next").click()
+    expect(page.locator(".pager")).to_contain_text("51–62 of 62")
+    page.get_by_role("link", name="Quiet").click()
+    expect(rows(page)).to_contain_text(["Silent for 20 minutes"])
+    page.go_back()
+    page.get_by_label("Search").fill("m449")
+    expect(rows(page)).to_have_count(1)
+    page.get_by_role("link", name="A campaign").click()
+    expect(page.locator(".timeline a")).to_have_count(200)
+    button(page, "Last").click()
+    expect(page.locator(".timeline a")).to_have_count(50)
+    page.locator(".graph .node").first.focus()
+    for key in ("ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".reasons h3")).to_have_text("drop.example has 50 links")
