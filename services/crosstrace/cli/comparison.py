@@ -14,6 +14,7 @@ class Comparison:
     def __init__(self) -> None:
         self._changes: list[str] = []
         self._kinds: Counter[str] = Counter()
+        self._noted: set[tuple[str, str]] = set()
 
     def follow(
         self, new: Iterable[Judged | Problem], old: Iterable[Judged | Problem]
@@ -28,14 +29,16 @@ class Comparison:
 
     def _note(self, judged: Judged, signal: Signal, earlier: Signal) -> None:
         kind = f"{_outcome(earlier)} -> {_outcome(signal)}"
-        reason = (signal.reasons or earlier.reasons)[0]
-        cause = f"exception {reason.excepted_by}" if reason.excepted_by else f"rule {reason.rule}"
+        # A log of a growing session holds each step many times.
+        if (signal.id, kind) in self._noted:
+            return
+        self._noted.add((signal.id, kind))
         step = f"{signal.tool} call {signal.call_id}" if signal.call_id else f"message {signal.message}"
         self._kinds[kind] += 1
         self._changes.append(
             printable(
                 f"{kind}: session {judged.report.session} (agent {judged.report.agent}), {step}, "
-                f"score {earlier.score:.2f} -> {signal.score:.2f}, {cause}"
+                f"score {earlier.score:.2f} -> {signal.score:.2f}, {_cause(signal, earlier)}"
             )
         )
 
@@ -47,3 +50,11 @@ class Comparison:
 
 def _outcome(signal: Signal) -> str:
     return DECISION_NAMES[signal.decision] + (" (enforced)" if signal.enforced else "")
+
+
+def _cause(signal: Signal, earlier: Signal) -> str:
+    """Name the rule behind the stricter verdict, and any exception that sets it aside in the milder one."""
+    milder, stricter = sorted((signal, earlier), key=lambda each: (each.decision, each.enforced))
+    rule = stricter.reasons[0].rule
+    exception = next((each.excepted_by for each in milder.reasons if each.rule == rule), "")
+    return f"rule {rule}, exception {exception}" if exception else f"rule {rule}"
