@@ -65,7 +65,7 @@ def _heal(cluster: Cluster) -> int:
         started.extend(cluster.revive())
         return all(program.is_ready() for program in cluster.programs())
 
-    wait_until(well, f"every process to be ready; see {cluster.folder}/logs", 300, pause=0.3)
+    wait_until(well, f"every process to be ready; see {cluster.folder}/logs", 300, pause=1)
     return len(started)
 
 

@@ -99,13 +99,13 @@ class Program:
     def is_ready(self) -> bool:
         raise NotImplementedError
 
-    def wait_ready(self, seconds: float = 180) -> None:
+    def wait_ready(self, seconds: float = 300) -> None:
         def ready() -> bool:
             if not self.running:
                 raise RuntimeError(f"{self.log.stem} stopped:\n{self.log.read_text()[-3000:]}")
             return self.is_ready()
 
-        wait_until(ready, f"{self.log.stem} to be ready; see {self.log}", seconds)
+        wait_until(ready, f"{self.log.stem} to be ready; see {self.log}", seconds, pause=0.25)
 
 
 class HttpProgram(Program):

@@ -90,6 +90,7 @@ CREATE TABLE counts (
   tenant TEXT, start_ms INTEGER, agent TEXT, end_ms INTEGER, touched_ms INTEGER, lag_ms INTEGER,
   steps INTEGER, calls INTEGER, allowed INTEGER, flagged INTEGER, blocked INTEGER, degraded INTEGER,
   with_content INTEGER, with_session_id INTEGER, with_account INTEGER, dropped INTEGER,
+  truncated INTEGER, missing_history INTEGER,
   PRIMARY KEY (tenant, start_ms, agent)
 ) WITHOUT ROWID;
 

@@ -8,7 +8,7 @@ from crosstrace.v1.stats_pb2 import Counts
 
 _MEASURES = (
     "steps", "calls", "allowed", "flagged", "blocked", "degraded",
-    "with_content", "with_session_id", "with_account", "dropped",
+    "with_content", "with_session_id", "with_account", "dropped", "truncated", "missing_history",
 )  # fmt: skip
 _SUMS = ", ".join(f"coalesce(sum({measure}), 0)" for measure in _MEASURES)
 _IN_PERIOD = "FROM counts WHERE tenant = :tenant AND start_ms >= :from_ms"

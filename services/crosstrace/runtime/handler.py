@@ -73,7 +73,7 @@ class Handler:
         raise NotImplementedError
 
     def tick(self, now_ms: int) -> list[Record]:
-        """Do what is due by the wall clock. A server calls this several times a second; a replay never."""
+        """Do what is due by the wall clock. A server calls this about twice a second; a replay never."""
         return []
 
     def holds(self, record: Record) -> bool:

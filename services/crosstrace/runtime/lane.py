@@ -18,7 +18,7 @@ from crosstrace.runtime.stage import Stage
 from crosstrace.runtime.state.checkpoints import Checkpoints, Fenced
 from crosstrace.runtime.state.points import PointStore
 
-TICK_SECONDS = 0.25
+TICK_SECONDS = 0.5
 RETRY_SECONDS = 0.5
 _SEND_SECONDS = 0.1
 

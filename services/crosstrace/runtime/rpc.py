@@ -20,7 +20,7 @@ from crosstrace.runtime.settings.serving import GrpcSettings
 INTERNAL_OPTIONS = [("grpc.max_receive_message_length", -1)]
 
 _MAX_CONCURRENT_CALLS = 1024
-_HEALTH_SECONDS = 0.1
+_HEALTH_SECONDS = 0.25
 
 _log = structlog.get_logger()
 

@@ -7,7 +7,7 @@ from crosstrace.runtime.handler import IncompatibleState, Record, StateItem, Top
 from crosstrace.runtime.incidents import AGENT_SILENT, SCORER_LOST, STEPS_DROPPED, incident
 from crosstrace.runtime.seen import SeenIds
 from crosstrace.runtime.settings.serving import StatsSettings
-from crosstrace.trace.gaps import NO_CONTENT
+from crosstrace.trace.gaps import MISSING_HISTORY, NO_CONTENT, TRUNCATED
 from crosstrace.trace.ids import stable_id
 from crosstrace.v1.finding_pb2 import Occurrence
 from crosstrace.v1.signal_pb2 import DECISION_BLOCK, DECISION_FLAG, Report, Signal
@@ -167,5 +167,7 @@ def _add_step(counts: Counts, report: Report, signal: Signal) -> None:
         counts.allowed += 1
     counts.degraded += bool(signal.gaps)
     counts.with_content += NO_CONTENT not in signal.gaps
+    counts.truncated += TRUNCATED in signal.gaps
+    counts.missing_history += MISSING_HISTORY in signal.gaps
     counts.with_session_id += not report.id_assigned
     counts.with_account += bool(report.account)

@@ -90,7 +90,7 @@ class StatsWorker:
             broker_heartbeat_interval=min(1, kafka.session_timeout_seconds / 4),
             broker_request_timeout=kafka.session_timeout_seconds + 30,
             broker_rebalance_timeout=30,
-            broker_commit_interval=_COMMIT_SECONDS,
+            broker_commit_interval=3 * _COMMIT_SECONDS,
             producer_acks=-1,
             producer_max_request_size=kafka.max_message_mb * 2**20,
             agent_supervisor=mode.CrashingSupervisor,

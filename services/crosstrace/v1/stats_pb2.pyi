@@ -39,6 +39,8 @@ class Counts(_message.Message):
     WITH_ACCOUNT_FIELD_NUMBER: _builtins.int
     DROPPED_FIELD_NUMBER: _builtins.int
     LAG_MS_FIELD_NUMBER: _builtins.int
+    TRUNCATED_FIELD_NUMBER: _builtins.int
+    MISSING_HISTORY_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     agent: _builtins.str
     window_start_ms: _builtins.int
@@ -56,6 +58,9 @@ class Counts(_message.Message):
     dropped: _builtins.int
     lag_ms: _builtins.int
     """How far counting was behind the newest step."""
+    truncated: _builtins.int
+    """Steps with these gaps."""
+    missing_history: _builtins.int
     def __init__(
         self,
         *,
@@ -74,10 +79,12 @@ class Counts(_message.Message):
         with_account: _builtins.int = ...,
         dropped: _builtins.int = ...,
         lag_ms: _builtins.int = ...,
+        truncated: _builtins.int = ...,
+        missing_history: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "allowed", b"allowed", "blocked", b"blocked", "calls", b"calls", "degraded", b"degraded", "dropped", b"dropped", "flagged", b"flagged", "lag_ms", b"lag_ms", "steps", b"steps", "tenant", b"tenant", "window_end_ms", b"window_end_ms", "window_start_ms", b"window_start_ms", "with_account", b"with_account", "with_content", b"with_content", "with_session_id", b"with_session_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "allowed", b"allowed", "blocked", b"blocked", "calls", b"calls", "degraded", b"degraded", "dropped", b"dropped", "flagged", b"flagged", "lag_ms", b"lag_ms", "missing_history", b"missing_history", "steps", b"steps", "tenant", b"tenant", "truncated", b"truncated", "window_end_ms", b"window_end_ms", "window_start_ms", b"window_start_ms", "with_account", b"with_account", "with_content", b"with_content", "with_session_id", b"with_session_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

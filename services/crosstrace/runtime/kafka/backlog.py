@@ -8,7 +8,7 @@ from crosstrace.runtime.kafka.client import asking
 from crosstrace.runtime.kafka.log import KafkaLog
 from crosstrace.runtime.kafka.topics import admin_client
 
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 1
 
 
 class Backlog:

@@ -53,7 +53,7 @@ class KafkaLog:
 
     async def wait_until_up(self) -> None:
         while not self.up:
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(0.1)
 
     def place(self, topic: Topic, partition: int) -> TopicPartition:
         return TopicPartition(self.settings.prefix + topic, partition)

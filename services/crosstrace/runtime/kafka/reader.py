@@ -127,7 +127,7 @@ def new_client(log: KafkaLog, **options: object) -> Any:
         **log.options,
         enable_auto_commit=False,
         auto_offset_reset="earliest",
-        fetch_max_wait_ms=500,
+        fetch_max_wait_ms=1000,
         **options,
     )
 
@@ -135,7 +135,7 @@ def new_client(log: KafkaLog, **options: object) -> Any:
 async def pump(client: Any, cursors: dict[TopicPartition, KafkaCursor], wait_seconds: float) -> None:
     """Hand what the client fetches to the cursors, until cancelled. Raises KafkaError."""
     while True:
-        for place, records in (await client.getmany(timeout_ms=1000)).items():
+        for place, records in (await client.getmany(timeout_ms=5000)).items():
             cursors[place].deliver(records)
         # A fetch costs far more than a message, so messages are left to gather.
         await asyncio.sleep(wait_seconds)
