@@ -8,14 +8,16 @@ import argparse
 import time
 from dataclasses import replace
 
+import numpy as np
+
 from crosstrace.evaluation.distributed.figures import figures_at, threshold_at
 from crosstrace.evaluation.distributed.trial import local_reports, play
-from crosstrace.evaluation.simulator import Plan, simulate
+from crosstrace.evaluation.simulator import HARMFUL_CLASSES, Plan, simulate
 from crosstrace.runtime.settings import Settings, load_settings
 from crosstrace.scorer.embedding import make_embedder
 
 RATE = 0.005
-SIMILARITIES = (0.45, 0.55, 0.65, 0.75, 0.85)
+SIMILARITIES = (0.45, 0.6, 0.75)
 # These attackers break the links that need no embedder.
 ADAPTATIONS = ("rewording", "rotating_addresses")
 CANDIDATES = [{}, {"kind": "onnx", "file": "onnx/model_quantized.onnx"}]
@@ -30,6 +32,24 @@ def milliseconds_a_text(settings):
     for text in texts:
         embedder.embed(text)
     return [1000 * spent / len(texts) for spent in (time.process_time() - cpu, time.perf_counter() - wall)]
+
+
+def resemblance(reports):
+    """Say how many harmful sessions are nearer to another of their campaign than to any benign session."""
+    vectors, campaigns = [], []
+    for report, label in reports:
+        embedded = [signal for signal in report.signals if signal.vector]
+        if embedded and label["class"] in (*HARMFUL_CLASSES, "benign"):
+            strongest = max(embedded, key=lambda signal: signal.local_score)
+            vectors.append(np.frombuffer(strongest.vector, np.int8))
+            campaigns.append(label.get("campaign", ""))
+    matrix, campaigns = np.array(vectors, np.float32), np.array(campaigns)
+    harmful, nearer = np.flatnonzero(campaigns != ""), 0
+    for index in harmful:
+        products = matrix @ matrix[index]
+        products[index] = -np.inf
+        nearer += products[campaigns == campaigns[index]].max() > products[campaigns == ""].max()
+    return f"{nearer} of {len(harmful)} harmful sessions are nearer their campaign than any benign one"
 
 
 def measure(settings, monitor, choosing, measuring):
@@ -66,6 +86,7 @@ def main():
         cpu, wall = milliseconds_a_text(settings)
         print(f"{settings.embedder.name}: {cpu:.2f} ms of CPU a text, {wall:.2f} ms in all", flush=True)
         choosing, measuring = (list(local_reports(replace(plan, seed=seed), settings)) for seed in (1, 2))
+        print(f"  {resemblance(measuring)}", flush=True)
         for monitor in ("paper", "all"):
             print(f"  {monitor}, {measure(settings, monitor, choosing, measuring)}", flush=True)
 
