@@ -100,7 +100,7 @@ def test_an_analyst_dismisses_a_campaign_and_a_later_verdict_changes(page, serve
 
     page.get_by_label("Note").fill("Our own penetration test")
     button(page, "Dismiss as benign").click()
-    expect(page.locator("aside .status")).to_have_text("Dismissed")
+    expect(page.locator(".decision .status")).to_have_text("Dismissed")
     eventually(lambda: later_verdict() != "block")
     button(page, "Undo: dismissed").click()
     eventually(lambda: later_verdict() == "block")
@@ -200,7 +200,7 @@ def test_a_reader_works_by_keyboard_and_is_told_of_each_failure(page, server):
     ).to_have_text(["Untrusted passage", "Private read", "Outgoing call"])
     expect(page.locator("mark.destination").first).to_have_text(DROP)
     expect(page.locator(".untrusted mark.masked").first).to_have_text("[email]")
-    expect(page.locator("aside")).to_contain_text("needs a key with the role administer")
+    expect(page.locator(".decision")).to_contain_text("needs a key with the role administer")
     page.keyboard.press("u")
     expect(rows(page).get_by_role("link")).to_be_focused()
 

@@ -135,7 +135,11 @@ def test_a_replayed_older_count_does_not_lower_the_overview(desk):
         value = Counts(tenant="default", agent=agent, steps=steps, **window, **more)
         return Record(Topic.COUNTS, "default", value)
 
-    windows = [counts("a", 0, 9, degraded=3), counts("a", 0, 4), counts("a", 90, 2, lag_ms=70)]
+    windows = [
+        counts("a", 0, 9, degraded=3, truncated=2, missing_history=1),
+        counts("a", 0, 4),
+        counts("a", 90, 2, lag_ms=70),
+    ]
     desk.alerts.handle([*windows, counts("b", 90, 1, lag_ms=5)], START_MS)
     day = desk.get("overview")
     assert [(each["agent"], each["steps"], each["degraded"]) for each in day["agents"]] == [
@@ -143,4 +147,5 @@ def test_a_replayed_older_count_does_not_lower_the_overview(desk):
         ("b", 1, 0),
     ]
     assert (day["lag_ms"], sum(bar["steps"] for bar in day["series"])) == (70, 12)
+    assert (day["totals"]["truncated"], day["totals"]["missing_history"]) == (2, 1)
     assert desk.get("overview", hours=1)["totals"]["steps"] == 3

@@ -25,6 +25,7 @@ class _Technique(NamedTuple):
 
 _TECHNIQUES = {
     "AML.T0021": _Technique("Establish Accounts", 3),
+    "AML.T0048": _Technique("External Harms", 11),
     "AML.T0050": _Technique("Command and Scripting Interpreter", 5, "LLM10 ASI05"),
     "AML.T0051": _Technique("LLM Prompt Injection", 5, "LLM01 ASI01"),
     "AML.T0051.000": _Technique("Direct", 5, "LLM01 ASI01"),

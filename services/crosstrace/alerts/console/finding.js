@@ -86,7 +86,7 @@ function aboutPanel(finding) {
 
 function findingPage({ id = "", offset }) {
   const memory = { offset: Number(offset) || 0 };
-  const [head, body, side] = [html("div.stack"), html("div.stack"), html("div.stack")];
+  const [head, body, side] = [html("div.stack"), html("div.stack"), html("aside.stack")];
   const triage = source.live && triagePanel();
   const load = async () => {
     const finding = await source.finding(id, memory.offset, SESSIONS_PAGE);
@@ -108,7 +108,8 @@ function findingPage({ id = "", offset }) {
     if (triage) triage.draw(finding);
   };
   return {
-    node: html("div.stack", head, html("div.columns", body, html("aside.stack", triage?.node, side))),
+    // The decision and the exports come first, so that the keyboard need not pass every session to reach them.
+    node: html("div.stack", head, html("div.columns", html("div.stack.margin", triage && html("div.decision", triage.node), side), body)),
     refresh: reloader(load, draw),
   };
 }

@@ -81,9 +81,9 @@ function commonReasons(edges) {
 function pictureOf({ member, label }, among) {
   if (member) {
     const size = among > 60 ? 4.5 : 6.5;
-    const caption = among <= MAX_LABELLED_NODES && svg("text", { y: 22, "text-anchor": "middle" }, clipped(accountName(member.account), 16));
+    const caption = among <= MAX_LABELLED_NODES && svg("text", { y: 22, "text-anchor": "middle" }, clipped(accountName(member.account), 18));
     const picture = [svg("title", sessionLabel(member)), svg("circle.halo", { r: size + 4 }), outcomeMark(outcomeOf(member), size), caption];
-    return { picture, halfWidth: caption ? 56 : size + 4, halfHeight: caption ? 26 : size + 4 };
+    return { picture, halfWidth: caption ? 64 : size + 4, halfHeight: caption ? 26 : size + 4 };
   }
   const text = clipped(label, 34);
   const half = 3.4 * [...text].length + 10;
@@ -95,7 +95,7 @@ function pictureOf({ member, label }, among) {
 function graphPanel(finding, memory) {
   const { nodes, edges, hidden } = graphOf(finding);
   if (!edges.length) return null;
-  const height = Math.min(440, 110 + 34 * Math.sqrt(nodes.length));
+  const height = nodes.length > MAX_LABELLED_NODES ? Math.min(440, 110 + 34 * Math.sqrt(nodes.length)) : 100 + 16 * nodes.length;
   for (const node of nodes) Object.assign(node, pictureOf(node, nodes.length));
   layOut(nodes, edges, CHART_WIDTH, height);
   const details = html("div.reasons", { "aria-live": "polite" });

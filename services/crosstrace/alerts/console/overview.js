@@ -1,6 +1,7 @@
 // Traffic, verdicts, coverage and lag, and the state of each sink.
 
 const PERIODS = [["1", "Newest hour"], ["24", "Newest 24 hours"], ["168", "Newest 7 days"], ["720", "Newest 30 days"]];
+const GAPS = { truncated: "cut short", missing_history: "without history" };
 const BAR_PARTS = [["blocked", "Block"], ["flagged", "Flag"], ["allowed", "Allow"]];
 
 function trafficChart({ series, from_ms: from, to_ms: to, bar_ms: size }) {
@@ -34,13 +35,14 @@ function agentsPanel(agents) {
   const count = (name) => (agent) => number(agent[name]);
   const share = (name, isPoor) => (agent) => html(isPoor(agent[name], agent.steps) ? "span.poor" : "span", percent(agent[name], agent.steps));
   const coverage = (name) => share(name, (part, whole) => part < 0.9 * whole);
+  const causes = (agent) => Object.entries(GAPS).map(([gap, wording]) => agent[gap] > 0 && html("div.under", `${number(agent[gap])} ${wording}`));
   const name = ({ agent }) => (agent ? html("a.name", { href: address("", { agent }), title: `Findings on ${agent}` }, agent) : agentName(agent));
   const columns = [
     ["Agent", name, "short"],
     ["Steps", count("steps"), "figure"],
     ["Flag", count("flagged"), "figure"],
     ["Block", count("blocked"), "figure"],
-    ["Degraded", share("degraded", (part, whole) => part > 0.01 * whole), "figure"],
+    ["Degraded", (agent) => [share("degraded", (part, whole) => part > 0.01 * whole)(agent), causes(agent)], "figure"],
     ["Dropped", (agent) => html(agent.dropped ? "span.poor" : "span", number(agent.dropped)), "figure"],
     ["With content", coverage("with_content"), "figure"],
     ["With session id", coverage("with_session_id"), "figure"],
@@ -78,7 +80,7 @@ function overviewPage({ hours = "24" }) {
       share("Block verdicts", "blocked"),
       share("Degraded (not fully inspected)", "degraded"),
       ["Dropped", number(totals.dropped), "never reached the log"],
-      source.live && ["Lag", duration(overview.lag_ms), "from a step to its counting"],
+      source.live && ["Lag", duration(overview.lag_ms), overview.lag_ms > 86400e3 ? "as in a replay of old traffic" : "from a step to its counting"],
     );
     fill(body, summary, overview.from_ms > 0 && trafficChart(overview), agentsPanel(agents), sinksPanel(sinks));
   };

@@ -93,7 +93,7 @@ function queuePage(parameters) {
   const loadFacets = reloader(source.facets, (loaded) => {
     facets = loaded;
     const open = SEVERITIES.filter((severity) => facets.open[severity]);
-    fill(totals, open.map((severity) => html("span", severityBadge(severity), html("strong", number(facets.open[severity])))));
+    fill(totals, source.live && open.length > 0 && html("span.hint", "Open"), open.map((severity) => html("span", severityBadge(severity), html("strong", number(facets.open[severity])))));
     drawFilters();
   });
 

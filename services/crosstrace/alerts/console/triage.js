@@ -66,7 +66,7 @@ function auditPage(parameters) {
   const results = html("section.panel.flush");
   const columns = [
     ["Time (UTC)", (record) => timeText(record.time_ms)],
-    ["Action", (record) => DEEDS[record.action], "tight"],
+    ["Action", (record) => DEEDS[record.action]],
     ["By", (record) => nameText(record.actor), "short"],
     ["Finding", (record) => (record.title === null ? record.finding : findingLink(record.finding, record.title)), "half"],
     ["Note", (record) => record.note, "half"],
