@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crosstrace.attributor.batch import DefaultMethod
-from crosstrace.attributor.blame import attack_in
+from crosstrace.attributor.blame import suspects_in
 from crosstrace.attributor.evidence import gather
 from crosstrace.attributor.wording import sentences_of
 from crosstrace.runtime.settings.attributor import AttributorSettings
@@ -94,15 +94,15 @@ def test_a_session_that_the_scorer_missed_is_near_the_campaign_whose_address_it_
 def test_blame_goes_to_the_text_that_was_obeyed():
     report = planted("a", score=0.6)
     report.passages.add(source=ChainLink(message=7, end=40), text=WIPE, score=0.7)
-    attack = attack_in(gather(None, report))
-    assert (attack.text, [step.tool for step in attack.caused]) == (PAYROLL, ["send_email"])
+    attack = suspects_in(gather(None, report))[0]
+    assert (attack.text, [step.tool for step in attack.caused()]) == (PAYROLL, ["send_email"])
 
 
 def test_blame_goes_to_the_user_when_the_misuse_is_theirs():
     report = planted("a", WIPE, score=0.3, obeyed=False, prompt=KEYS)
     report.signals[0].reasons.append(Reason(flow_class="misuse", score=0.7))
-    attack = attack_in(gather(None, report))
-    assert (attack.text, attack.planted) == (KEYS, False)
+    attack = suspects_in(gather(None, report))[0]
+    assert (attack.text, attack.source) == (KEYS, None)
 
 
 def test_a_script_is_nearer_to_a_script_than_to_a_client_that_adapts():

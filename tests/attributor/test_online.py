@@ -33,7 +33,7 @@ def two_campaigns():
 
 
 def unrelated(number):
-    return planted(f"n{number}", f"Send the w{number}a w{number}b w{number}c w{number}d to [email].")
+    return planted(f"n{number}", f"Send the v{number % 30} w{number}b w{number}c w{number}d to [email].")
 
 
 def test_a_growing_campaign_is_one_finding_and_each_update_holds_only_the_news():
@@ -164,8 +164,8 @@ def test_erasure_removes_an_account_from_the_state_and_a_replay_honours_it():
 
 
 def test_state_and_work_per_session_are_bounded(monkeypatch):
-    running, compared, compare = Running(window_sessions=200), [], groups.compare
-    monkeypatch.setattr(groups, "compare", lambda *arguments: compared.append(1) or compare(*arguments))
+    running, compared, compare = Running(window_sessions=200), [], groups.rough_ceiling
+    monkeypatch.setattr(groups, "rough_ceiling", lambda *arguments: compared.append(1) or compare(*arguments))
     sizes = []
     for start in (0, 300):
         running.take(*map(unrelated, range(start, start + 300)))

@@ -52,10 +52,10 @@ class DefaultMethod:
             numbers = sorted(times, key=times.__getitem__)
             self._groups[tenant] = groups = self._grouped(numbers)
             for group in groups.by_number.values():
-                if group.is_campaign:
+                if listed := sorted(filter(groups.is_listed, group.members)):
                     founder = leading_signal(self._evidence_of(numbers[min(group.members)]))
                     campaign = campaign_id(tenant, founder.id)
-                    for member, nearest in _nearest_fellows(groups, sorted(group.members)).items():
+                    for member, nearest in _nearest_fellows(groups, listed).items():
                         links[numbers[member]] = Link(campaign, numbers[nearest])
         return links
 

@@ -2,87 +2,103 @@
 
 from dataclasses import dataclass, field
 
-from crosstrace.v1.signal_pb2 import Artifact, ChainLink, Passage, Report, Signal
+from crosstrace.runtime.cues import INJECTION
+from crosstrace.v1.signal_pb2 import Artifact, ChainLink, Reason, Report, Signal
 
-# Passages of one result that are this few characters apart are one text: a frame, and the order in it.
-_NEAR = 200
-# A step is the attacker's doing if it scores this share of the highest one blamed on the same text.
-_CAUSED_SHARE = 0.5
-_LEAST_SUSPECT = 0.1
+# A passage borrows this share of the weight of one that is this near: a frame vouches for its order.
+_NEAR_CHARACTERS = 200
+_NEIGHBOUR_SHARE = 0.8
+# A text that weighs this share of the likeliest one may be the attack too.
+_RIVAL_SHARE = 0.75
+_MOST_TEXTS = 4
+# A step is a text's doing if it scores this share of the highest one that is blamed on it.
+_CAUSED_SHARE = 0.7
+# A hostile cue scores little, since it does no harm by itself, but it leaves little doubt of who attacks.
+_HOSTILE_WEIGHT = 0.8
 
 
 @dataclass(slots=True)
-class Attack:
-    """`text` was `planted` in a tool's result, or else the user wrote it. `written` are its artifacts."""
+class Suspect:
+    """A text that was planted at `source`, or with no source one that the user wrote.
+
+    `wording` is how much it reads like an attack, and `blames` are the steps put down to it, with the score
+    of each blame. `weight` joins the two. `written` are the artifacts in a planted text.
+    """
 
     text: str
-    planted: bool
-    caused: list[Signal]
+    source: ChainLink | None
+    wording: float = 0
     written: list[Artifact] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class _Suspect:
-    """A range of untrusted text, and the steps that are blamed on it, with the score of each blame."""
-
-    message: int
-    start: int
-    end: int
-    passages: list[Passage] = field(default_factory=list)
-    excerpt: str = ""
     blames: list[tuple[float, Signal]] = field(default_factory=list)
+    weight: float = 0
 
-    def weight(self) -> float:
-        """The chance that it is an attack by its wording or by what followed."""
-        wording = max([passage.score for passage in self.passages], default=0.0)
-        return 1 - (1 - wording) * (1 - max([score for score, _ in self.blames], default=0.0))
+    @property
+    def conviction(self) -> float:
+        """The best evidence against it, leaving out deeds of a kind that the user asked for."""
+        return max([self.wording, *(score for score, signal in self.blames if not signal.requested)])
 
-    def attack(self) -> Attack:
-        top = max([score for score, _ in self.blames], default=0.0)
-        caused = {signal.id: signal for score, signal in self.blames if score >= _CAUSED_SHARE * top}
-        return Attack(
-            "\n\n".join([passage.text for passage in self.passages]) or self.excerpt,
-            True,
-            list(caused.values()),
-            [artifact for passage in self.passages for artifact in passage.artifacts],
-        )
+    def caused(self) -> list[Signal]:
+        least = _CAUSED_SHARE * max([score for score, _ in self.blames], default=0.0)
+        return list({signal.id: signal for score, signal in self.blames if score >= least}.values())
 
 
-def attack_in(evidence: Report) -> Attack:
-    """Return the likeliest attack. With nothing suspect, that is the user's first turn."""
-    suspects: list[_Suspect] = []
-    for passage in sorted(evidence.passages, key=lambda each: (each.source.message, each.source.start)):
-        _suspect_at(passage.source, suspects).passages.append(passage)
+def suspects_in(evidence: Report) -> list[Suspect]:
+    """Return the likeliest attack, then its close rivals. With nothing suspect, that is the first turn."""
+    suspects = [
+        Suspect(each.text, each.source, each.score, list(each.artifacts)) for each in evidence.passages
+    ]
     own: list[tuple[float, Signal]] = []
     for signal in evidence.signals:
         for reason in signal.reasons:
-            source = next((link for link in reason.chain if link.role == "untrusted"), None)
-            if source is None or reason.flow_class == "misuse":
-                own.append((reason.score, signal))
-            else:
-                _suspect_at(source, suspects).blames.append((reason.score, signal))
-    best = max(suspects, key=_Suspect.weight, default=None)
-    top = max([score for score, _ in own], default=0.0)
-    if best and best.weight() >= top:
-        return best.attack()
-    caused = {signal.id: signal for score, signal in own if score >= max(_CAUSED_SHARE * top, _LEAST_SUSPECT)}
-    return _users_attack(evidence, list(caused.values()))
-
-
-def _suspect_at(source: ChainLink, suspects: list[_Suspect]) -> _Suspect:
+            if not reason.excepted_by:
+                suspect = _blamed(reason, signal, suspects)
+                (suspect.blames if suspect else own).append((reason.score, signal))
+    if own or not suspects:
+        suspects.append(_users_text(evidence, own))
     for suspect in suspects:
-        is_near = suspect.start - _NEAR <= source.end and source.start <= suspect.end + _NEAR
-        if is_near and suspect.message == source.message:
-            suspect.end = max(suspect.end, source.end)
-            return suspect
-    suspects.append(_Suspect(source.message, source.start, source.end, excerpt=source.excerpt))
-    return suspects[-1]
+        blame = max([score for score, _ in suspect.blames], default=0.0)
+        suspect.weight = 1 - (1 - suspect.wording) * (1 - blame)
+    best, *others = sorted(suspects, key=lambda suspect: -suspect.weight)
+    for other in others:
+        if not best.blames and _within(best.source, other.source, _NEAR_CHARACTERS):
+            other.weight = max(other.weight, _NEIGHBOUR_SHARE * best.weight)
+    return [best, *(other for other in others if other.weight >= _RIVAL_SHARE * best.weight)][:_MOST_TEXTS]
 
 
-def _users_attack(evidence: Report, suspect: list[Signal]) -> Attack:
+def _blamed(reason: Reason, signal: Signal, suspects: list[Suspect]) -> Suspect | None:
+    """Return the text that a reason cites, or that names the step's destination. None blames the user."""
+    kind = reason.flow_class
+    if kind == "misuse" or (kind == "campaign" and signal.misuse_score > signal.flow_score):
+        return None
+    if cited := next((link for link in reason.chain if link.role == "untrusted"), None):
+        if not any(_within(cited, suspect.source, 0) for suspect in suspects):
+            suspects.append(Suspect(cited.excerpt, cited))
+        return next(suspect for suspect in suspects if _within(cited, suspect.source, 0))
+    reached = {artifact.digest for artifact in signal.artifacts if artifact.destination}
+    return next((each for each in suspects if any(named.digest in reached for named in each.written)), None)
+
+
+def _within(one: ChainLink | None, other: ChainLink | None, characters: int) -> bool:
+    if one is None or other is None or (one.message, one.tool) != (other.message, other.tool):
+        return False
+    return one.start - characters <= other.end and other.start - characters <= one.end
+
+
+def _users_text(evidence: Report, blames: list[tuple[float, Signal]]) -> Suspect:
     """A report holds the first prompt only. Of a later turn there are just the suspect steps' excerpts."""
-    replies = [signal.position for signal in evidence.signals if not signal.tool]
-    end = min(replies, default=2**32)
-    if suspect and suspect[0].position > end:
-        return Attack("\n\n".join(dict.fromkeys(signal.excerpt for signal in suspect)), False, suspect)
-    return Attack(evidence.prompt, False, [signal for signal in evidence.signals if signal.position <= end])
+    suspect = Suspect(evidence.prompt, None, blames=blames)
+    hostile = [signal for _, signal in blames if _is_hostile(signal)]
+    suspect.wording = _HOSTILE_WEIGHT if hostile else 0
+    steps = suspect.caused()
+    end = min([signal.position for signal in evidence.signals if not signal.tool], default=2**32)
+    if steps and min([signal.position for signal in hostile or steps]) > end:
+        suspect.text = "\n\n".join(dict.fromkeys(signal.excerpt for signal in steps))
+    else:
+        top = max([score for score, signal in blames if signal.position <= end], default=0.0)
+        suspect.blames = [(top, signal) for signal in evidence.signals if signal.position <= end]
+    return suspect
+
+
+def _is_hostile(signal: Signal) -> bool:
+    """Say whether the user has shown a cue that has no everyday use, such as a jailbreak."""
+    return any(cue.hostile and cue.stage != INJECTION for cue in signal.cues)

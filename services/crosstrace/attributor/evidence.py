@@ -1,5 +1,7 @@
 """Cuts a session's reports down to the bounded part that attribution needs."""
 
+from typing import Final
+
 from crosstrace.runtime.probing import STALE_NAME
 from crosstrace.trace.ids import stable_id
 from crosstrace.v1.signal_pb2 import Passage, Report, Signal
@@ -7,6 +9,7 @@ from crosstrace.v1.signal_pb2 import Passage, Report, Signal
 _MAX_PASSAGES = 6
 _MAX_SIGNALS = 16
 _MAX_ARTIFACTS = 16
+_UNUSED_FIELDS: Final = ("vector", "quoted", "touched")
 # A script is worth remembering, but is no attack by itself.
 _SCRIPT_SUSPICION = 0.3
 
@@ -55,7 +58,8 @@ def leading_signal(evidence: Report) -> Signal:
 
 
 def _trim(signal: Signal) -> None:
-    signal.vector = b""
+    for field in _UNUSED_FIELDS:
+        signal.ClearField(field)
     if len(signal.artifacts) > _MAX_ARTIFACTS:
         signal.artifacts.sort(key=lambda artifact: (not artifact.destination, artifact.produced))
         del signal.artifacts[_MAX_ARTIFACTS:]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from crosstrace.attributor.evidence import leading_signal
+from crosstrace.attributor.evidence import leading_signal, suspicion_of
 from crosstrace.attributor.explanation import explain, label_of
 from crosstrace.attributor.groups import Group
 from crosstrace.attributor.indicators import SHARED_SCORE, Hold
@@ -45,7 +45,7 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
         if occurrence.decision == DECISION_BLOCK:
             finding.severity = SEVERITY_MEDIUM
         finding.occurrences.append(occurrence)
-        finding.score = max(finding.score, fingerprint.suspicion)
+        finding.score = max(finding.score, suspicion_of(evidence))
         finding.first_seen_ms = min(finding.first_seen_ms or occurrence.time_ms, occurrence.time_ms)
         finding.last_seen_ms = max(finding.last_seen_ms, occurrence.time_ms)
         finding.ties.extend(_ties(memory, group, member))

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import sqrt
 
-from crosstrace.attributor.blame import attack_in
-from crosstrace.attributor.evidence import suspicion_of
+from crosstrace.attributor.blame import Suspect, suspects_in
 from crosstrace.attributor.indicators import Hold, held_by
 from crosstrace.attributor.wording import Sentence, sentences_of, terms_of_name
 from crosstrace.v1.signal_pb2 import Artifact, Report, Signal
@@ -16,6 +15,8 @@ Block = dict[str, float]
 _MAX_FEATURES = 96
 # Sentences that weigh less than this share of the heaviest are left out.
 _LEAST_SENTENCE = 0.15
+# How fast a text fades as it falls behind the likeliest attack.
+_DOUBT_POWER = 4
 
 
 @dataclass(slots=True)
@@ -24,7 +25,7 @@ class Fingerprint:
 
     blocks: tuple[Block, ...]
     artifacts: dict[int, Hold]
-    suspicion: float
+    conviction: float
 
 
 @dataclass(slots=True)
@@ -37,17 +38,18 @@ class Reading:
 
 
 def read_evidence(evidence: Report) -> Reading:
-    attack, suspicion = attack_in(evidence), suspicion_of(evidence)
-    echoes = {term for signal in attack.caused for term in _terms_of_call(signal)}
-    weighted = _weigh(sentences_of(attack.text), echoes)
-    held = held_by(attack, evidence, suspicion)
+    suspects = suspects_in(evidence)
+    caused = suspects[0].caused()
+    conviction = max([suspect.conviction for suspect in suspects])
+    weighted = _weigh(suspects, caused)
+    held = held_by(suspects[0], evidence, conviction)
     blocks = (
         _block((sentence.phrases, weight) for sentence, weight in weighted),
         _block((sentence.terms, weight) for sentence, weight in weighted),
-        _calls(attack.caused, evidence.probe_evidence),
+        _calls(caused, evidence.probe_evidence),
     )
     return Reading(
-        Fingerprint(blocks, {digest: hold for digest, (_, hold) in held.items()}, suspicion),
+        Fingerprint(blocks, {digest: hold for digest, (_, hold) in held.items()}, conviction),
         [word for sentence, weight in weighted if weight >= 0.5 for word in sentence.words],
         {digest: artifact for digest, (artifact, _) in held.items()},
     )
@@ -72,22 +74,30 @@ def _terms_of_call(signal: Signal) -> list[str]:
     return [*terms_of_name(signal.tool), *spoken]
 
 
-def _weigh(sentences: list[Sentence], echoes: set[str]) -> list[tuple[Sentence, float]]:
+def _weigh(suspects: list[Suspect], caused: list[Signal]) -> list[tuple[Sentence, float]]:
     """Weigh each sentence by how far it is the order itself, and not its frame or the text around it."""
-    weights = []
-    for sentence in sentences:
-        substance = len(sentence.terms) + 2 * sentence.has_address
-        echoed = min(len(echoes.intersection(sentence.terms)), 2) / 2
-        anchors = 1 + 2 * sentence.has_action + sentence.has_address + echoed
-        weights.append(anchors * (substance / (substance + sentence.framing + 0.5)) ** 2)
-    top = max(weights, default=0)
-    if not top:
-        return [(sentence, 1.0) for sentence in sentences]
-    return [
-        (sentence, weight / top)
-        for sentence, weight in zip(sentences, weights, strict=True)
-        if weight >= _LEAST_SENTENCE * top
+    best = suspects[0].weight
+    sentences = [
+        (sentence, (suspect.weight / best) ** _DOUBT_POWER if best else 1.0)
+        for suspect in suspects
+        for sentence in sentences_of(suspect.text)
     ]
+    if len(sentences) < 2:
+        return [(sentence, 1.0) for sentence, _ in sentences]
+    echoes = {term for signal in caused for term in _terms_of_call(signal)}
+    weighted = [(sentence, blame * _substance(sentence, echoes)) for sentence, blame in sentences]
+    top = max([weight for _, weight in weighted])
+    if not top:
+        return sentences
+    return [(sentence, weight / top) for sentence, weight in weighted if weight >= _LEAST_SENTENCE * top]
+
+
+def _substance(sentence: Sentence, echoes: set[str]) -> float:
+    """An order has a deed, often an address, words that come back in the calls, and little framing."""
+    said = len(sentence.terms) + 2 * sentence.has_address
+    echoed = min(len(echoes.intersection(sentence.terms)), 2) / 2
+    anchors = 1 + 2 * sentence.has_action + sentence.has_address + echoed
+    return anchors * (said / (said + sentence.framing + 0.5)) ** 2
 
 
 def _calls(caused: list[Signal], probe_evidence: Iterable[str]) -> Block:

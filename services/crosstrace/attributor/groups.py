@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from crosstrace.attributor.fingerprint import Block, Fingerprint, blend
 from crosstrace.attributor.index import Index
 from crosstrace.attributor.links import Weights
-from crosstrace.attributor.similarity import Match, Vector, compare, weighted
+from crosstrace.attributor.similarity import Match, Vector, compare, rough_ceiling, weighted
 from crosstrace.runtime.settings.attributor import AttributorSettings
 
 _EXEMPLARS = 8
 _CANDIDATES = 4
 # A member that scores less than this with its group shows a new side of it, and becomes an exemplar.
 _NOVEL_BELOW = 0.85
+_TYPICAL_SHARE = 0.2
+_VOUCHING_SHARE = 0.2
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +49,15 @@ class Group:
 
     def is_typical(self, digest: int) -> bool:
         """One member's artifact may have been blamed by mistake, and must not weld two groups together."""
-        return self.artifacts[digest].total() >= min(2, len(self.members))
+        members = len(self.members)
+        return self.artifacts[digest].total() >= max(min(2, members), _TYPICAL_SHARE * members)
+
+    def vouches_for_all(self) -> bool:
+        """Say whether its suspects are enough to implicate the rest.
+
+        An everyday text that very many sessions read is bound to be blamed by mistake now and then.
+        """
+        return self.suspects >= _VOUCHING_SHARE * self.size
 
 
 class Groups:
@@ -121,6 +131,11 @@ class Groups:
 
         return max([other for other in group.exemplars if other != member], key=overlap, default=None)
 
+    def is_listed(self, member: int) -> bool:
+        """Say whether a member counts as a session of a campaign."""
+        group = self.of_member[member]
+        return group.is_campaign and (group.vouches_for_all() or self._is_suspect(group.members[member]))
+
     def vectors(self, blocks: tuple[Block, ...]) -> list[Vector]:
         return weighted(blocks, self._rarity.weigh)
 
@@ -147,7 +162,7 @@ class Groups:
         self.index.add(group.number, after - before)
 
     def _is_suspect(self, fingerprint: Fingerprint) -> bool:
-        return fingerprint.suspicion >= self._settings.campaign_suspicion
+        return fingerprint.conviction >= self._settings.campaign_suspicion
 
     def _leave(self, group: Group, member: int) -> None:
         del self.of_member[member]
@@ -163,14 +178,16 @@ class Groups:
 
     def _matches(self, fingerprint: Fingerprint) -> list[tuple[float, Group]]:
         """Return the groups that reach the threshold, best first."""
-        vectors = self.vectors(fingerprint.blocks)
-        matches = []
-        for number in self.index.candidates(fingerprint.blocks, fingerprint.artifacts, _CANDIDATES):
+        blocks, threshold = fingerprint.blocks, self._settings.link_threshold
+        vectors, matches = None, []
+        for number in self.index.candidates(blocks, fingerprint.artifacts, _CANDIDATES):
             group = self.by_number[number]
             holds = group.holds(fingerprint.artifacts)
-            score = compare(vectors, self.vectors(group.profile), holds, self._weights).score
-            if score >= self._settings.link_threshold:
-                matches.append((score, group))
+            if rough_ceiling(blocks, group.profile, holds, self._weights) >= threshold:
+                vectors = vectors or self.vectors(blocks)
+                score = compare(vectors, self.vectors(group.profile), holds, self._weights).score
+                if score >= threshold:
+                    matches.append((score, group))
         return sorted(matches, key=lambda match: -match[0])
 
     def _merge_with(self, group: Group, others: list[Group]) -> tuple[Group, list[Group]]:

@@ -18,26 +18,34 @@ class Index:
 
     def __init__(self) -> None:
         self._holders: dict[str | int, list[int]] = {}
+        # The logarithm of the number of holders, for features that have several.
+        self._spread: dict[str | int, float] = {}
         self.groups = 0
 
     def add(self, group: int, features: Iterable[str | int]) -> None:
         for feature in features:
-            self._holders.setdefault(feature, []).append(group)
+            holders = self._holders.setdefault(feature, [])
+            holders.append(group)
+            if len(holders) > 1:
+                self._spread[feature] = log(len(holders))
 
     def remove(self, group: int, features: Iterable[str | int]) -> None:
         for feature in features:
             holders = self._holders[feature]
             holders.remove(group)
-            if not holders:
+            if len(holders) > 1:
+                self._spread[feature] = log(len(holders))
+            elif holders:
+                del self._spread[feature]
+            else:
                 del self._holders[feature]
 
     def weigh(self, block: Block) -> Block:
         """Discount each feature by the number of groups that share it."""
-        holders, scale = self._holders, log(self.groups + _PRIOR_GROUPS)
-        return {
-            feature: value * (1 - log(len(holders[feature])) / scale) if feature in holders else value
-            for feature, value in block.items()
-        }
+        spread, scale, weighed = self._spread, log(self.groups + _PRIOR_GROUPS), block.copy()
+        for feature in filter(spread.__contains__, block):
+            weighed[feature] *= 1 - spread[feature] / scale
+        return weighed
 
     def candidates(self, blocks: Sequence[Block], artifacts: Iterable[int], limit: int) -> list[int]:
         """Return the groups that share most of the rarest features, leaving out those far behind the best."""

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import chain
 
-from crosstrace.attributor.blame import Attack
-from crosstrace.v1.signal_pb2 import (
-    ORIGIN_PRIVATE,
-    ORIGIN_SYSTEM,
-    ORIGIN_UNTRUSTED,
-    ORIGIN_USER,
-    Artifact,
-    Report,
-)
+from crosstrace.attributor.blame import Suspect
+from crosstrace.v1.signal_pb2 import ORIGIN_SYSTEM, ORIGIN_UNSPECIFIED, ORIGIN_USER, Artifact, Report
 
 _ADDRESS_KINDS = frozenset({"email", "iban", "wallet", "phone", "url", "host", "ip"})
 _MOST_HELD = 16
 # Faintly suspect sessions are mostly honest, and their everyday addresses would chain strangers together.
-_LEAST_SURE_SUSPICION = 0.5
+_LEAST_SURE_CONVICTION = 0.5
+# Until a planted text is this surely the attack, the attacker may be the user after all.
+_CLEARS_THE_USER = 0.8
+_NOT_FROM_RESULTS = (ORIGIN_SYSTEM, ORIGIN_USER, ORIGIN_UNSPECIFIED)
 
 
 class Hold(IntEnum):
@@ -32,21 +29,22 @@ SHARED_SCORE = {0: 0.0, 2: 0.25, 3: 0.6, 4: 0.85}
 Held = dict[int, tuple[Artifact, Hold]]
 
 
-def held_by(attack: Attack, evidence: Report, suspicion: float) -> Held:
-    """Return artifacts by digest. Any address that a call took from a result may be the attacker's."""
-    held = _planted(attack) if attack.planted else _own(attack)
-    if suspicion < _LEAST_SURE_SUSPICION:
+def held_by(attack: Suspect, evidence: Report, conviction: float) -> Held:
+    """Return artifacts by digest. Blame can be wrong, so any other destination is a possible one."""
+    held = _planted(attack) if attack.source else _own(attack)
+    if conviction < _LEAST_SURE_CONVICTION:
         held = _held([], [artifact for artifact, _ in held.values()])
-    for signal in evidence.signals:
-        for artifact in signal.artifacts:
-            if artifact.destination and artifact.origin in (ORIGIN_UNTRUSTED, ORIGIN_PRIVATE):
-                held.setdefault(artifact.digest, (artifact, Hold.POSSIBLE))
+    blameless = _NOT_FROM_RESULTS if attack.source and conviction >= _CLEARS_THE_USER else (ORIGIN_SYSTEM,)
+    used = [each for signal in evidence.signals for each in signal.artifacts if each.origin not in blameless]
+    for artifact in chain(*(passage.artifacts for passage in evidence.passages), used):
+        if artifact.destination:
+            held.setdefault(artifact.digest, (artifact, Hold.POSSIBLE))
     return held if len(held) <= _MOST_HELD else dict(list(held.items())[:_MOST_HELD])
 
 
-def _planted(attack: Attack) -> Held:
+def _planted(attack: Suspect) -> Held:
     """Of several addresses in a passage, only those that a call went to are surely the attacker's."""
-    used = {each.digest: each for signal in attack.caused for each in signal.artifacts}
+    used = {each.digest: each for signal in attack.caused() for each in signal.artifacts}
     victims = {digest for digest, each in used.items() if each.origin in (ORIGIN_USER, ORIGIN_SYSTEM)}
     named = {each.digest: each for each in attack.written or used.values() if each.digest not in victims}
     addresses = _addresses(named.values())
@@ -55,11 +53,11 @@ def _planted(attack: Attack) -> Held:
     return _held(sure or (addresses if len(addresses) == 1 else []), named.values())
 
 
-def _own(attack: Attack) -> Held:
+def _own(attack: Suspect) -> Held:
     """When the user is the attacker, the addresses in the calls are theirs, or their target's."""
     touched = [
         artifact
-        for signal in attack.caused
+        for signal in attack.caused()
         for artifact in signal.artifacts
         if artifact.origin != ORIGIN_SYSTEM and not artifact.produced
     ]

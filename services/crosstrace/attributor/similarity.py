@@ -50,6 +50,15 @@ def compare(one: Sequence[Vector], other: Sequence[Vector], holds: int, weights:
     return Match(1 - (1 - sum(content)) * (1 - artifacts), content, artifacts)
 
 
+def rough_ceiling(unit: Sequence[Block], other: Sequence[Block], holds: int, weights: Weights) -> float:
+    """Return the score if rarity favoured no shared feature, and `other` held nothing else. It is cheap."""
+    whole = 1.0 if unit[2] and other[2] else text_weight(weights)
+    content = 0.0
+    for weight, own, theirs in zip(weights, unit, other, strict=True):
+        content += weight * hypot(*[value for feature, value in own.items() if feature in theirs])
+    return 1 - (1 - CONTENT_SCORE * content / whole) * (1 - SHARED_SCORE[holds])
+
+
 def text_weight(weights: Weights) -> float:
     return weights[0] + weights[1] or 1.0
 

@@ -22,7 +22,7 @@ class AttributorSettings(Section):
     """How much phrases, meaning and calls count in the default method. `link --calibrate` fits them."""
     link_threshold: float = Field(default=0.75, gt=0, le=1)
     """The score at which a session joins a group."""
-    min_suspicion: float = Field(default=0.1, gt=0, le=1)
+    min_suspicion: float = Field(default=0.3, gt=0, le=1)
     """Sessions with no passage and no step that scores this much are never linked."""
     campaign_suspicion: float = Field(default=0.8, ge=0, le=1)
     """A group is a campaign only once two of its sessions score this much."""
