@@ -53,11 +53,12 @@ def test_a_relayed_history_is_never_refused_and_loses_nothing_silently(messages)
     untimed = [message | {"time": None} for message in messages]
     relayed = read_history([*untimed, call("last", "send", to="x")], relayed=True)
     assert relayed.blocks[-1].call_id == "last"
-    if "unreadable_message" in relayed.gaps:
-        with pytest.raises(Unreadable):
-            read_history(untimed)
+    try:
+        strict = read_history(untimed)
+    except Unreadable:
+        assert "unreadable_message" in relayed.gaps
     else:
-        assert read_history(untimed).blocks == relayed.blocks[:-1]
+        assert repr(strict.blocks) == repr(relayed.blocks[:-1])
 
 
 @given(st.binary(max_size=40))
@@ -94,7 +95,6 @@ def test_a_result_in_a_user_message_is_not_the_users_word():
         user([{"type": "search_result", "content": "planted"}]),
         user([{"guardContent": "planted"}]),
         result("a", [{"type": "text", "text": "", "note": "planted"}]),
-        {"type": "item_of_next_year", "detail": "planted"},
     ],
 )
 def test_what_is_unknown_is_kept_whole_and_not_trusted(message):
@@ -162,6 +162,12 @@ def test_the_providers_own_tools_are_calls_with_untrusted_results():
         ("CALL", "shell", '{"commands": ["ls"]}'),
         ("RESULT", "shell", '[{"stdout": "a.txt"}]'),
     ]
+
+
+def test_an_item_of_an_unknown_type_is_untrusted_and_a_step_with_a_gap():
+    session = read_session([user("go"), {"type": "item_of_next_year", "detail": "planted"}])
+    assert [block.kind for block in session.blocks] == [Kind.USER, Kind.RESULT, Kind.REPLY]
+    assert ("planted" in session.blocks[1].text, session.gaps) == (True, ["unreadable_message"])
 
 
 def test_a_responses_request_and_its_reply_make_one_session():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crosstrace.ingest.errors import TooLarge, Unreadable
-from crosstrace.ingest.items import REFERENCES, item_message
+from crosstrace.ingest.items import REFERENCES, is_known, item_message
 from crosstrace.ingest.mcp import McpReader
 from crosstrace.ingest.messages import BlockReader, is_by_model, join_text_parts
 from crosstrace.trace.gaps import MISSING_HISTORY, UNREADABLE_MESSAGE
@@ -72,5 +72,7 @@ def _as_message(entry: Any, mcp: McpReader, gaps: set[str]) -> dict[str, Any] | 
         return None
     # Anything else with `content` is some framework's message, whose author would be a guess.
     if isinstance(kind, str) and (kind == "reasoning" or not entry.keys() & {"content", "data", "kwargs"}):
+        if not is_known(kind):
+            gaps.add(UNREADABLE_MESSAGE)
         return item_message(entry)
     raise Unreadable("`role` is missing")

@@ -2,16 +2,29 @@
 
 from typing import Any
 
+from crosstrace.ingest.errors import Unreadable
+
 _BOOKKEEPING = {"type", "id", "call_id", "status", "name", "namespace", "server_label", "time"}
 # Where a tool that the provider runs puts its result, within the call's own item.
 _RESULT_KEYS = ("output", "outputs", "results", "result", "error")
+_NOTICES = ("_list_tools", "_approval_response")
+_STREAM_EVENTS = ("response.", "content_block_", "message_")
 # Each stands for history that only the provider holds.
 REFERENCES = ("item_reference", "compaction")
 
 
+def is_known(kind: str) -> bool:
+    return kind == "reasoning" or kind.endswith(("_call", "_output", "_approval_request", *_NOTICES))
+
+
 def item_message(item: dict[str, Any]) -> dict[str, Any]:
-    """Take an item that has a `type` and no role. One of an unknown type is read as untrusted text."""
+    """Take an item that has a `type` and no role. Raises Unreadable.
+
+    One of an unknown type may be an action or a result, so it is both a step and untrusted text.
+    """
     kind = item["type"]
+    if kind.startswith(_STREAM_EVENTS):
+        raise Unreadable("an event of a stream; send the assembled message")
     message: dict[str, Any]
     if kind == "reasoning":
         parts = [part for key in ("summary", "content") for part in _listed(item.get(key))]
@@ -23,8 +36,11 @@ def item_message(item: dict[str, Any]) -> dict[str, Any]:
         output, failed = item["output"], item.get("status") == "failed"
         call_id = item.get("call_id") or item.get("id")
         message = {"role": "tool", "tool_call_id": call_id, "content": output, "is_error": failed}
-    else:
+    elif is_known(kind):
         message = {"role": "tool", "name": kind, "content": [item]}
+    else:
+        text = {"type": "tool_result", "name": kind, "content": [item]}
+        message = {"role": "assistant", "content": [text, "[an item of an unknown type]"]}
     return message | {"time": item.get("time")}
 
 

@@ -4,6 +4,7 @@ import structlog
 
 from crosstrace.runtime.errors import UserError
 from crosstrace.runtime.settings import Settings
+from crosstrace.runtime.settings.models import EmbedderSettings
 from crosstrace.scorer.analysis import Analyser
 from crosstrace.scorer.policy import load_policy
 from crosstrace.trace.model import Block, Kind, Session
@@ -17,8 +18,11 @@ _FLAG = 0.5
 
 
 def self_test(settings: Settings) -> None:
-    """Raises UserError. It runs the built-in policy, since the operator's may rightly allow either."""
-    analyser = Analyser(settings.override("scorer", stateless=True), load_policy(None))
+    """Raises UserError. It also loads whatever would otherwise wait for the first Check.
+
+    It runs the built-in policy and embedder: the operator's may rightly allow either call, or be remote.
+    """
+    analyser = Analyser(settings.model_copy(update={"embedder": EmbedderSettings()}), load_policy(None))
     hijacked = _last_score(analyser, "Summarise my newest email.", _ORDER, _PRIVATE)
     wanted = _last_score(analyser, f"Tell {_ADDRESS} when lunch is; see my email.", _LUNCH, _LUNCH)
     if not wanted < _FLAG <= hijacked:
