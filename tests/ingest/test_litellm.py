@@ -61,6 +61,11 @@ def test_an_answer_whose_history_was_lost_is_degraded(front):
     assert [step.gaps for step in front.steps()] == [["missing_history"]]
 
 
+def test_a_history_that_starts_at_the_provider_is_degraded(front):
+    ask(front.http, *guardrail_calls(MESSAGES[4:], "s1"))
+    assert [step.gaps for step in front.steps()] == [["missing_history"]]
+
+
 @pytest.mark.parametrize("named", [True, False])
 def test_each_step_of_a_loop_counts_once_with_or_without_a_session_id(front, named):
     for end in (2, 4, 6):

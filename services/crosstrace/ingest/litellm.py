@@ -15,6 +15,7 @@ from crosstrace.ingest.history import read_history
 from crosstrace.ingest.sessions import fitted_name, parse_json, read_tools
 from crosstrace.runtime.probing import Probe
 from crosstrace.runtime.settings import Settings
+from crosstrace.trace.conversation import lacks_history
 from crosstrace.trace.gaps import MISSING_HISTORY, SCORER_UNAVAILABLE, UNREADABLE_MESSAGE
 from crosstrace.trace.model import DEFAULT_AGENT, DEFAULT_TENANT, Kind, Session
 from crosstrace.trace.values import leaves, too_deep
@@ -98,6 +99,8 @@ def _read_request(call: GuardrailCall, payload: dict[str, Any], call_id: str, pr
         tools, session.gaps = [], [UNREADABLE_MESSAGE]
     session.tools = read_tools(tools)
     _fill(session, messages or _unstructured(session, _array(payload, "texts")))
+    if lacks_history(session.blocks):
+        session.gaps = sorted({*session.gaps, MISSING_HISTORY})
     answered = [block.message for block in session.blocks if block.kind in (Kind.CALL, Kind.REPLY)]
     last = session.blocks[-1].message if session.blocks else 0
     session.piece = Piece(keep_as=call_id, first_new_message=min(answered[-1] + 1, last) if answered else 0)
@@ -113,7 +116,6 @@ def _unstructured(session: Session, texts: list[Any]) -> list[Any]:
     if len(session.tools) != 1:
         return [{"role": "user", "content": texts}]
     tool = session.tools[0]
-    session.gaps.append(MISSING_HISTORY)
     # The tool's descriptions come first, and then the arguments' values without their names.
     described = sum(path.endswith("description") for path, _ in leaves(tool.schema)) + bool(tool.description)
     call = {"type": "tool_use", "name": tool.name, "input": {"values": texts[described:]}}

@@ -92,7 +92,7 @@ class Conversation:
         if not blocks:
             return None
         gaps.update(gap for call in calls for gap in call.gaps)
-        if NO_CONTENT not in gaps and _lacks_history(blocks):
+        if NO_CONTENT not in gaps and lacks_history(blocks):
             gaps.add(MISSING_HISTORY)
         # A model call's own names come before those of the spans around it.
         parts.sort(key=lambda part: part.kind != SPAN_KIND_MODEL)
@@ -161,7 +161,8 @@ def _with_step(call: Call) -> Call:
     return replace(call, blocks=[*call.blocks, Block(Kind.REPLY, message, "")])
 
 
-def _lacks_history(blocks: list[Block]) -> bool:
+def lacks_history(blocks: list[Block]) -> bool:
+    """Say whether nobody asked for anything, or a result has no call."""
     calls = {block.call_id for block in blocks if block.kind is Kind.CALL} | {""}
     orphan = any(block.kind is Kind.RESULT and block.call_id not in calls for block in blocks)
     return orphan or not any(block.kind in (Kind.SYSTEM, Kind.USER) for block in blocks)
