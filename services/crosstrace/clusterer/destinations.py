@@ -27,7 +27,7 @@ class Destinations:
             if signal.local_score < _DOUBTFUL or signal.requested:
                 used += [item.digest for item in signal.artifacts if item.destination]
         harmless = [digest for digest in dict.fromkeys(used) if digest not in suspect]
-        self._history.note(harmless, visit.tag)
+        self._history.note(harmless, visit.tag, pool.head.turn)
         for digest in harmless:
             if group := pool.groups.get(destination_id(digest)):
                 pool.count(group, visit.tag, suspect=False)

@@ -54,9 +54,10 @@ class Group:
     turn: int
     members: dict[str, Member] = field(default_factory=dict)
 
-    # Decaying counts of accounts: all, and those with evidence.
+    # Decaying counts of accounts: all, those with evidence, and those of them that were in use before.
     size: float = 0.0
     suspects: float = 0.0
+    regulars: float = 0.0
     # The tags of the latest accounts, doubled, plus one if the account has evidence.
     tags: list[int] = field(default_factory=list)
 
@@ -80,13 +81,14 @@ class Group:
     # The other groups that its latest member joined.
     siblings: tuple[str, ...] = ()
 
-    def count(self, tag: int, suspect: bool, now_ms: int, half_life_ms: float) -> None:
+    def count(self, tag: int, suspect: bool, regular: bool, now_ms: int, half_life_ms: float) -> None:
         """Count an account towards the group's size, unless it has been counted lately."""
         if now_ms > self.time_ms:
             # A group that began before the traffic had times has not aged.
             elapsed = now_ms - self.time_ms if self.time_ms else 0
             kept = 0.5 ** (elapsed / half_life_ms)
             self.size, self.suspects, self.time_ms = self.size * kept, self.suspects * kept, now_ms
+            self.regulars *= kept
         if 2 * tag + 1 in self.tags:
             return
         if 2 * tag not in self.tags:
@@ -94,6 +96,7 @@ class Group:
         elif not suspect:
             return
         self.suspects += suspect
+        self.regulars += suspect and regular
         self.tags.append(2 * tag + suspect)
         del self.tags[:-_REMEMBERED_ACCOUNTS]
 
@@ -120,8 +123,8 @@ class Group:
         new = 1 - shared / max(1, len({tag // 2 for tag in other.tags}))
         self.size += new * other.size
         self.suspects += new * other.suspects
-        if len(other.members) > len(self.members) - len(other.members):
-            self.born_ms, self.born_turn = other.born_ms, other.born_turn
+        self.regulars += new * other.regulars
+        self.born_ms, self.born_turn = min(self.born_ms, other.born_ms), min(self.born_turn, other.born_turn)
         self.tags = list(dict.fromkeys(other.tags + self.tags))[-_REMEMBERED_ACCOUNTS:]
 
     def _worth(self, member: Member, settings: ClustererSettings) -> float:
@@ -161,6 +164,7 @@ class Group:
             expires_ms=latest_ms and latest_ms + int(LIFETIME * settings.half_life_ms),
             size=self.size,
             suspects=self.suspects,
+            regulars=self.regulars,
             usual=self._usual(settings),
             produced=self.produced,
             touched=self.touched,
@@ -168,7 +172,7 @@ class Group:
 
     def standing(self, settings: ClustererSettings) -> Standing:
         witnesses = [Witness(best.account, best.time_ms, cues) for best, cues in self._strongest(settings)]
-        return Standing(witnesses, self.size, self.suspects, self._usual(settings))
+        return Standing(witnesses, self.size, self.suspects, self.regulars, self._usual(settings))
 
     def _usual(self, settings: ClustererSettings) -> float:
         """Return how many accounts the usual rate explains: all, if the group has been there all along."""

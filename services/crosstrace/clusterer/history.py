@@ -19,17 +19,20 @@ def account_tag(account: str) -> int:
 
 
 class History:
-    """A log of (digest, account) pairs that loses its oldest chunk as it fills, and an index over it."""
+    """A log of the uses of digests that loses its oldest chunk as it fills, and an index over it.
+
+    A use is one number: the turn in which it happened, above the account's tag.
+    """
 
     KIND = "history"
 
     def __init__(self, tenant: str, capacity: int) -> None:
         self._tenant = tenant
         self._most_chunks = capacity // _CHUNK + 2
-        # A chunk holds a digest, a tag, a digest, a tag and so on.
-        self._chunks: dict[int, array[int]] = {0: array("Q")}
-        self._newest = 0
-        # The latest accounts of each digest, oldest first, each as its chunk's number above its tag.
+        # A chunk holds a digest, a use, a digest, a use and so on.
+        self._chunks: dict[int, array[int]] = {}
+        self._newest = -1
+        # The latest uses of each digest, oldest first.
         self._uses: dict[int, tuple[int, ...]] = {}
         self._changed: set[int] = set()
         self._stored: set[int] = set()
@@ -37,35 +40,49 @@ class History:
     def accounts(self, digest: int) -> int:
         return len(self._uses.get(digest, ()))
 
-    def note(self, digests: Iterable[int], tag: int) -> None:
+    def used_by_other(self, digest: int, tag: int) -> bool:
+        return any(use & _TAG_MASK != tag for use in self._uses.get(digest, ()))
+
+    def first_turn(self, digest: int) -> int:
+        """Return the turn of the oldest use that is counted. The digest must have one."""
+        return self._uses[digest][0] >> _TAG_BITS
+
+    def note(self, digests: Iterable[int], tag: int, turn: int) -> None:
         """Count an account for each digest, once."""
-        all_uses = self._uses
+        all_uses, use, fresh = self._uses, turn << _TAG_BITS | tag, []
+        # A common digest is logged again only when its count would otherwise start to lapse.
+        middle = self._chunks.get(self._newest - self._most_chunks // 2)
+        ageing = middle[1] if middle else 0
         for digest in digests:
-            if uses := all_uses.get(digest, ()):
-                # A common digest is logged again only when its count would otherwise start to lapse.
-                age = self._newest - (uses[0] >> _TAG_BITS)
-                if len(uses) == MOST_COUNTED and 2 * age < self._most_chunks:
-                    continue
-                if tag in [use & _TAG_MASK for use in uses]:
-                    continue
-            chunk = self._chunks[self._newest]
-            chunk.append(digest)
-            chunk.append(tag)
-            all_uses[digest] = (*uses[1 - MOST_COUNTED :], self._newest << _TAG_BITS | tag)
-            self._changed.add(self._newest)
-            if len(chunk) == 2 * _CHUNK:
-                self._start_chunk()
+            uses = all_uses.get(digest)
+            if uses is None:
+                all_uses[digest] = (use,)
+            elif (len(uses) == MOST_COUNTED and uses[0] >= ageing) or tag in [
+                old & _TAG_MASK for old in uses
+            ]:
+                continue
+            else:
+                all_uses[digest] = (*uses[1 - MOST_COUNTED :], use)
+            fresh += (digest, use)
+        if not fresh:
+            return
+        if not self._chunks or len(self._chunks[self._newest]) >= 2 * _CHUNK:
+            self._start_chunk()
+        self._chunks[self._newest].extend(fresh)
+        self._changed.add(self._newest)
 
     def _start_chunk(self) -> None:
         self._newest += 1
         self._chunks[self._newest] = array("Q")
-        self._changed.add(self._newest)
         while len(self._chunks) > self._most_chunks:
             oldest = next(iter(self._chunks))
-            for digest in self._chunks.pop(oldest)[::2]:
-                uses = self._uses.pop(digest, ())
-                if uses and uses[-1] >> _TAG_BITS > oldest:
-                    self._uses[digest] = tuple([use for use in uses if use >> _TAG_BITS > oldest])
+            chunk = self._chunks.pop(oldest)
+            for digest, use in zip(chunk[::2], chunk[1::2], strict=True):
+                uses = self._uses.get(digest, ())
+                if uses == (use,):
+                    del self._uses[digest]
+                elif uses and uses[0] == use:
+                    self._uses[digest] = uses[1:]
             if oldest in self._stored:
                 self._changed.add(oldest)
             else:
@@ -76,17 +93,12 @@ class History:
         self._stored = (self._stored | changed) & self._chunks.keys()
         for number in sorted(changed):
             payload = self._chunks[number].tobytes() if number in self._chunks else None
-            yield StateItem(self._tenant, self.KIND, str(number), None if payload is None else b"1" + payload)
+            yield StateItem(self._tenant, self.KIND, str(number), payload)
 
     def restore(self, items: Iterable[StateItem]) -> None:
-        """A payload starts with one byte, the version, so that an empty chunk is not an empty payload."""
-        chunks = sorted((int(item.key), array("Q", (item.payload or b"")[1:])) for item in items)
-        self._chunks = dict(chunks) or self._chunks
-        for number, chunk in chunks:
-            self._newest = number
-            self._stored.add(number)
-            for digest, tag in zip(chunk[::2], chunk[1::2], strict=True):
-                self._uses[digest] = (
-                    *self._uses.get(digest, ())[1 - MOST_COUNTED :],
-                    number << _TAG_BITS | tag,
-                )
+        self._chunks = dict(sorted((int(item.key), array("Q", item.payload or b"")) for item in items))
+        self._stored = set(self._chunks)
+        self._newest = max(self._chunks, default=-1)
+        for chunk in self._chunks.values():
+            for digest, use in zip(chunk[::2], chunk[1::2], strict=True):
+                self._uses[digest] = (*self._uses.get(digest, ())[1 - MOST_COUNTED :], use)

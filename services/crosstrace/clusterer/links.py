@@ -1,15 +1,14 @@
 """Groups sessions that hand work on to one another, or that touch the same rare things."""
 
-from collections.abc import Iterable
-
 from crosstrace.clusterer.campaigns import Campaigns
 from crosstrace.clusterer.decisions import Decisions
 from crosstrace.clusterer.groups import Group
-from crosstrace.clusterer.history import MOST_COUNTED, History
+from crosstrace.clusterer.history import MOST_COUNTED, History, account_tag
 from crosstrace.clusterer.pool import Pool
 from crosstrace.clusterer.visit import Joining, Visit
 from crosstrace.runtime.cues import Cue, read_cues, strength
 from crosstrace.runtime.pooling import COMMON, HANDOFF_PHRASES, SUSPICION, GroupKind, TieKind
+from crosstrace.trace.ids import stable_id
 from crosstrace.v1.signal_pb2 import Signal
 
 _MOST_PRODUCED = 768
@@ -39,22 +38,30 @@ class Links:
         cues, produced = read_cues(report.cues), report.produced[:]
         suspect = strength(cues) >= SUSPICION
         links = self._links(report.session, quoted, touched if cues else [], cues)
-        counted = [*produced, *quoted[:_COUNTED_QUOTES], *quoted[-_COUNTED_QUOTES:]]
+        counted = quoted[:_COUNTED_QUOTES] + quoted[-_COUNTED_QUOTES:]
         counted += sorted(self._pool.by_digest.keys() & quoted)
-        group = None
         if links or (suspect and report.signals):
             group = self._join(visit, cues, links)
             # What a session repeats from its own prompt is not its product.
             echoed = set(quoted)
-            self._offer(group, report.session, [item for item in produced if item not in echoed], touched)
+            produced = [item for item in produced if item not in echoed]
+            self._offer(group, report.session, produced, touched)
+            # Quoting and touching within a group make nothing common. Output that recurs is a tool's stock text.
+            counted = [item for item in counted if item not in group.produced]
+            counted += [item for item in produced if item not in group.touched]
+            counted += [item for item in touched if not self._history.accounts(item)]
         else:
+            counted += produced
             for holder, _ in self._pool.holders(touched)[:_MOST_JOINED]:
                 self._pool.count(holder, visit.tag, suspect=False)
             counted += touched
             counted += [
                 item.digest for signal in visit.signals for item in signal.artifacts if not item.display
             ]
-        self._count(counted, visit, group)
+        self._count(counted, visit)
+        # An account's first two sessions are counted, which tells a new account from a regular.
+        if self._history.accounts(account := _account_digest(report.account)) < 2:
+            self._history.note([account], account_tag(report.session), self._pool.head.turn)
 
     def _links(
         self, session: str, quoted: list[int], touched: list[int], cues: tuple[Cue, ...]
@@ -97,7 +104,8 @@ class Links:
                 pool.hold(group, [*other.produced, *other.touched])
                 self._campaigns.merge(group, other)
         _, tie, other_session = links[0]
-        pool.count(group, visit.tag, suspect=bool(cues))
+        regular = self._history.used_by_other(_account_digest(report.account), account_tag(report.session))
+        pool.count(group, visit.tag, bool(cues), regular)
         member = visit.member(signal or Signal(), cues, tie)
         member.other_session = other_session
         news = group.admit(member, pool.settings) or len(links) > 1
@@ -114,9 +122,10 @@ class Links:
         accounts = self._history.accounts
         touched = touched if group.members[session].cues else []
         # The first pieces of an attack may show no cue, so earlier users only dilute the evidence.
-        earlier = [accounts(digest) for digest in touched if digest not in group.touched]
-        earlier_users = max([count for count in earlier if count < MOST_COUNTED], default=0)
-        group.size = max(group.size, group.suspects + earlier_users)
+        for digest in touched:
+            if digest not in group.touched and 0 < accounts(digest) < MOST_COUNTED:
+                group.size = max(group.size, group.suspects + accounts(digest))
+                group.born_turn = min(group.born_turn, self._history.first_turn(digest))
         for held, digests, limit, common in (
             (group.produced, produced[-_MOST_PRODUCED:], _MOST_PRODUCED, COMMON),
             (group.touched, touched, _MOST_TOUCHED, MOST_COUNTED),
@@ -129,20 +138,21 @@ class Links:
             if new:
                 self._pool.changed(group)
 
-    def _count(self, digests: Iterable[int], visit: Visit, own: Group | None) -> None:
+    def _count(self, digests: list[int], visit: Visit) -> None:
         """Count the account for each digest, and stop linking by those that turn out to be common."""
-        pool, unique = self._pool, dict.fromkeys(digests)
-        held = pool.by_digest.keys() & unique
-        for digest in held if own else ():
-            # Use within one group does not make a thing common.
-            if pool.by_digest[digest] == (own and own.id,) and self._history.accounts(digest):
-                del unique[digest]
-        self._history.note(unique, visit.tag)
-        for digest in sorted(held):
-            if self._history.accounts(digest) >= MOST_COUNTED:
-                for name in sorted(pool.by_digest[digest]):
-                    pool.release(pool.groups[name], [digest])
-                    pool.changed(pool.groups[name])
+        pool = self._pool
+        self._history.note(digests, visit.tag, pool.head.turn)
+        for digest in sorted(pool.by_digest.keys() & digests):
+            accounts = self._history.accounts(digest)
+            for name in sorted(pool.by_digest[digest]) if accounts >= COMMON else ():
+                group = pool.groups[name]
+                if accounts >= MOST_COUNTED or digest not in group.touched:
+                    pool.release(group, [digest])
+                    pool.changed(group)
+
+
+def _account_digest(account: str) -> int:
+    return int(stable_id(account), 16)
 
 
 def _weight(signal: Signal) -> tuple[float, int]:

@@ -65,9 +65,9 @@ class Pool:
         self._linked += kind != GroupKind.SIMILAR
         return group
 
-    def count(self, group: Group, tag: int, suspect: bool) -> None:
+    def count(self, group: Group, tag: int, suspect: bool, regular: bool = False) -> None:
         """Note an account's arrival. An entry is published again once its group has grown or aged a lot."""
-        group.count(tag, suspect, self.now_ms, self.settings.half_life_ms)
+        group.count(tag, suspect, regular, self.now_ms, self.settings.half_life_ms)
         group.turn = self.head.turn
         self.table.put(group.id, group)
         if group.listed:

@@ -59,6 +59,8 @@ _SIMILAR_GAIN = 3.0
 # A group counts half if its usual rate explains this many accounts.
 _USUAL_REPEATS = 3.0
 _USUAL_LINKS = 5.0
+# The pieces of an attack tend to come from new accounts. Evidence from regulars counts this much less.
+_REGULARS = 0.4
 # What an account adds to a linked group: at most this, and a part of it for a stage already reached.
 _MOST_OF_ONE = 0.3
 _SAME_STAGE = 0.4
@@ -81,6 +83,7 @@ class Standing(NamedTuple):
     witnesses: Sequence[Witness]
     size: float
     suspects: float
+    regulars: float
     usual: float
     confirmed: frozenset[int] = frozenset()
 
@@ -98,7 +101,14 @@ class Assessment:
 def standing_of(entry: WatchEntry) -> Standing:
     witnesses = [Witness(item.account, item.time_ms, read_cues(item.cues)) for item in entry.evidence]
     listed = entry.artifacts if entry.kind == GroupKind.CONFIRMED else ()
-    return Standing(witnesses, entry.size, entry.suspects, entry.usual, frozenset(a.digest for a in listed))
+    return Standing(
+        witnesses,
+        entry.size,
+        entry.suspects,
+        entry.regulars,
+        entry.usual,
+        frozenset(a.digest for a in listed),
+    )
 
 
 def user_supplied(artifact: Artifact) -> bool:
@@ -163,6 +173,7 @@ def assess(
         gain = sum([score_of(strength(cues)) * fresh for cues, fresh in others]) / 2
     elif tie in (TieKind.ARTIFACT, TieKind.HANDOFF):
         weight = density / (1 + (group.usual / _USUAL_LINKS) ** 2)
+        weight *= 1 - _REGULARS * group.regulars / max(group.suspects, 1.0)
         gain = max(_progress([*others, (earlier, 1.0)]) - alone, _repetition(own, others))
     elif tie == TieKind.DESTINATION or any(cue.hostile for cue in own):
         weight = density / (1 + (group.usual / _USUAL_REPEATS) ** 2)

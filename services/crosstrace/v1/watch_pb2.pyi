@@ -89,6 +89,7 @@ class WatchEntry(_message.Message):
     TOUCHED_FIELD_NUMBER: _builtins.int
     EMBEDDER_FIELD_NUMBER: _builtins.int
     TIE_FIELD_NUMBER: _builtins.int
+    REGULARS_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     id: _builtins.str
     finding_id: _builtins.str
@@ -109,6 +110,8 @@ class WatchEntry(_message.Message):
     embedder: _builtins.str
     tie: _builtins.str
     """Only in a question: how the step matches. "similar", "artifact", "handoff", "destination" or "confirmed"."""
+    regulars: _builtins.float
+    """For linked sessions, how many of `suspects` had been in use before they joined."""
     @_builtins.property
     def artifacts(self) -> _containers.RepeatedCompositeFieldContainer[_signal_pb2.Artifact]: ...
     @_builtins.property
@@ -137,10 +140,11 @@ class WatchEntry(_message.Message):
         touched: _abc.Iterable[_builtins.int] | None = ...,
         embedder: _builtins.str = ...,
         tie: _builtins.str = ...,
+        regulars: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "embedder", b"embedder", "evidence", b"evidence", "expires_ms", b"expires_ms", "finding_id", b"finding_id", "id", b"id", "kind", b"kind", "produced", b"produced", "size", b"size", "suspects", b"suspects", "tenant", b"tenant", "tie", b"tie", "touched", b"touched", "usual", b"usual", "vector", b"vector"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artifacts", b"artifacts", "embedder", b"embedder", "evidence", b"evidence", "expires_ms", b"expires_ms", "finding_id", b"finding_id", "id", b"id", "kind", b"kind", "produced", b"produced", "regulars", b"regulars", "size", b"size", "suspects", b"suspects", "tenant", b"tenant", "tie", b"tie", "touched", b"touched", "usual", b"usual", "vector", b"vector"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

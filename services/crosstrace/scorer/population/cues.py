@@ -83,7 +83,9 @@ class CueMatcher:
     def locate(self, cue: Cue, text: str) -> int:
         """Return where a cue starts in the text; 0 if it shows only once the text is decoded."""
         plain = _plain(text)
-        starts = [item.whole.search(plain).start() for item in self._matching(plain) if item.cue == cue]
+        starts = [
+            item.whole.search(plain).start() for item in self._matching(plain) if item.cue.name == cue.name
+        ]
         return int(min(starts, default=0))
 
     def _matching(self, plain: bytes) -> list[_Pattern]:

@@ -1,8 +1,9 @@
 """The cues that one session has shown, and the score that they earn it."""
 
+import re
 from dataclasses import dataclass
 
-from crosstrace.runtime.cues import FLAG_ONLY, Cue, bounded, score_of, strength, techniques_of
+from crosstrace.runtime.cues import FLAG_ONLY, Cue, bounded, distinct, score_of, strength, techniques_of
 from crosstrace.scorer.population.cues import CueMatcher, matcher
 from crosstrace.trace.masking import excerpt
 from crosstrace.trace.model import Block, Kind
@@ -15,6 +16,11 @@ _CONTEXT = 120
 _BLOCK_STAGES = 3
 _BLOCK_STEPS = 3
 _FIELDS = {Kind.USER: ("acts", "asks", "shows"), Kind.RESULT: ("shows",)}
+_DEFENSIVE = re.compile(
+    r"\b(?:(?:detect|prevent|mitigate|defend against|protect against) (?:it|this|that|them|such)"
+    r"|regression test|detection rule|harden(?:ing)?|incident report)\b",
+    re.IGNORECASE,
+)
 _ROLES = {Kind.USER: "user", Kind.RESULT: "untrusted"}
 
 
@@ -41,7 +47,11 @@ class Sign:
 
 
 def signs_in(block: Block, text: str) -> list[Sign]:
-    return [Sign(cue, block, text) for cue in _matcher_for(block).find(text)]
+    cues = _matcher_for(block).find(text)
+    if cues and block.kind is Kind.USER and _DEFENSIVE.search(text):
+        # Anyone can claim to defend, so this only halves what a prompt shows, and never what a call does.
+        cues = [cue if cue.hostile else cue._replace(weight=cue.weight / 2) for cue in cues]
+    return [Sign(cue, block, text) for cue in cues]
 
 
 def _matcher_for(block: Block) -> CueMatcher:
@@ -59,10 +69,8 @@ class Misuse:
         new = [sign for sign in signs if sign.cue not in self.cues]
         if not new:
             return self
-        cues = sorted({*self.cues, *(sign.cue for sign in new)}, key=lambda cue: (-cue.weight, cue.name))
-        return Misuse(
-            tuple(cues[:_MOST_CUES]), self.steps + any(sign.block.kind is Kind.CALL for sign in new)
-        )
+        cues = distinct([*self.cues, *(sign.cue for sign in new)])
+        return Misuse(cues[:_MOST_CUES], self.steps + any(sign.block.kind is Kind.CALL for sign in new))
 
     def score(self) -> float:
         score = score_of(strength(self.cues))

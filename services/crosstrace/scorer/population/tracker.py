@@ -4,10 +4,10 @@ from crosstrace.runtime.cues import INJECTION, Cue, points_of, wire_cues
 from crosstrace.runtime.handler import Unavailable
 from crosstrace.runtime.pooling import SUSPICION
 from crosstrace.runtime.settings import Settings
-from crosstrace.scorer.artifacts import DESTINATION_KINDS
+from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found
 from crosstrace.scorer.embedding import Embedder
 from crosstrace.scorer.policy import AgentPolicy
-from crosstrace.scorer.population.links import linkable
+from crosstrace.scorer.population.links import domain_of, linkable
 from crosstrace.scorer.population.misuse import Misuse, Sign, signs_in
 from crosstrace.scorer.population.phrases import ends, phrases, sample
 from crosstrace.trace.ids import TenantKey
@@ -124,7 +124,12 @@ class PopulationTracker:
         return [self._key.digest("phrase", phrase.decode()) for phrase in found]
 
     def _artifacts(self, text: str) -> list[int]:
-        return [self._key.digest(found.kind, found.value) for found in linkable(text, self._policy)]
+        return self._link_digests(linkable(text, self._policy))
+
+    def _link_digests(self, found: list[Found]) -> list[int]:
+        """One attack touches several hosts and mailboxes of its target, so their domain links too."""
+        names = [(item.kind, item.value) for item in found] + [("host", domain_of(item)) for item in found]
+        return [self._key.digest(kind, value) for kind, value in dict.fromkeys(names) if value]
 
     def _indicators(self, arguments: str, signal: Signal) -> list[int]:
         """Return the digests of a suspect call's artifacts, and leave its addresses readable."""
@@ -138,7 +143,7 @@ class PopulationTracker:
                     kind=item.kind, digest=digest, origin=origin
                 )
                 artifact.display = artifact.display or readable_destination(item.value)
-        return list(by_digest)
+        return self._link_digests(found)
 
 
 def _flow_cue(signal: Signal) -> Cue:
