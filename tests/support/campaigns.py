@@ -87,9 +87,9 @@ class Stage:
 
     def decide(self, action, finding=None, **fields):
         self._decisions += 1
-        fields = {"time_ms": 1_800_000_000_000 + self._decisions} | fields
-        feedback = Feedback(tenant="default", id=stable_id(self._decisions), action=action, **fields)
+        fields = {"tenant": "default", "time_ms": 1_800_000_000_000 + self._decisions} | fields
+        feedback = Feedback(id=stable_id(self._decisions), action=action, **fields)
         if finding:
             feedback.finding_id = finding.id
             feedback.indicators.extend(finding.indicators)
-        self.pipeline.publish([Record(Topic.SIGNALS, "default", LogEntry(feedback=feedback))])
+        self.pipeline.publish([Record(Topic.SIGNALS, feedback.tenant, LogEntry(feedback=feedback))])

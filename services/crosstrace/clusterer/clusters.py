@@ -49,7 +49,7 @@ class Clusters:
         if len(groups) > 1 and self._alike(groups[0], groups[1]):
             self._campaigns.merge(groups[0], groups.pop(1))
         for group in groups:
-            pool.count(group, visit.tag, suspect)
+            pool.count(group, visit.tag, suspect, stands_for=1 if cues else pool.settings.quiet_sample)
             if suspect:
                 news = group.admit(visit.member(signal, cues, TieKind.SIMILAR), pool.settings)
                 visit.joinings.append(Joining(group, signal, TieKind.SIMILAR, news))

@@ -81,18 +81,20 @@ class Group:
     # The other groups that its latest member joined.
     siblings: tuple[str, ...] = ()
 
-    def count(self, tag: int, suspect: bool, regular: bool, now_ms: int, half_life_ms: float) -> None:
-        """Count an account towards the group's size, unless it has been counted lately."""
+    def age(self, now_ms: int, half_life_ms: float) -> None:
         if now_ms > self.time_ms:
             # A group that began before the traffic had times has not aged.
             elapsed = now_ms - self.time_ms if self.time_ms else 0
             kept = 0.5 ** (elapsed / half_life_ms)
             self.size, self.suspects, self.time_ms = self.size * kept, self.suspects * kept, now_ms
             self.regulars *= kept
+
+    def count(self, tag: int, suspect: bool, regular: bool, stands_for: int) -> None:
+        """Count an account, which may be a sample of several, unless it has been counted lately."""
         if 2 * tag + 1 in self.tags:
             return
         if 2 * tag not in self.tags:
-            self.size += 1
+            self.size += stands_for
         elif not suspect:
             return
         self.suspects += suspect

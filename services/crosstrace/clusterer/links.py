@@ -46,7 +46,7 @@ class Links:
             echoed = set(quoted)
             produced = [item for item in produced if item not in echoed]
             self._offer(group, report.session, produced, touched)
-            # Quoting and touching within a group make nothing common. Output that recurs is a tool's stock text.
+            # Quoting and touching within a group make nothing common. Output that recurs is stock text.
             counted = [item for item in counted if item not in group.produced]
             counted += [item for item in produced if item not in group.touched]
             counted += [item for item in touched if not self._history.accounts(item)]
@@ -105,7 +105,7 @@ class Links:
                 self._campaigns.merge(group, other)
         _, tie, other_session = links[0]
         regular = self._history.used_by_other(_account_digest(report.account), account_tag(report.session))
-        pool.count(group, visit.tag, bool(cues), regular)
+        pool.count(group, visit.tag, bool(cues), regular=regular)
         member = visit.member(signal or Signal(), cues, tie)
         member.other_session = other_session
         news = group.admit(member, pool.settings) or len(links) > 1

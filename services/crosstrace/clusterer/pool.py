@@ -65,9 +65,12 @@ class Pool:
         self._linked += kind != GroupKind.SIMILAR
         return group
 
-    def count(self, group: Group, tag: int, suspect: bool, regular: bool = False) -> None:
+    def count(
+        self, group: Group, tag: int, suspect: bool, *, regular: bool = False, stands_for: int = 1
+    ) -> None:
         """Note an account's arrival. An entry is published again once its group has grown or aged a lot."""
-        group.count(tag, suspect, regular, self.now_ms, self.settings.half_life_ms)
+        group.age(self.now_ms, self.settings.half_life_ms)
+        group.count(tag, suspect, regular, stands_for)
         group.turn = self.head.turn
         self.table.put(group.id, group)
         if group.listed:

@@ -12,6 +12,8 @@ class ClustererSettings(Section):
     """`paper` sums the top scores of similar steps, unweighted. `artifacts` uses links and no clusters."""
     similarity: Annotated[float, Field(gt=0, lt=1)] = 0.55
     """The cosine from which a step belongs to a cluster. The best value depends on the embedder."""
+    quiet_sample: PositiveInt = 8
+    """One in this many prompts with no cue is embedded, to size the clusters. Suspect steps all are."""
     top_k: Annotated[int, Field(ge=2, le=16)] = 8
     """How many accounts' evidence is pooled in a group."""
     min_accounts: Annotated[int, Field(ge=1, le=7)] = 2

@@ -22,8 +22,10 @@ EMBEDDER_UNAVAILABLE = "embedder_unavailable"
 SUSPECT_FLOW = 0.2
 # Characters read at each end of a text, and phrases kept of it.
 _PROMPT_ENDS = 2000
-_QUIET_OUTPUT = (130, 12)
-_SUSPECT_OUTPUT = (2000, 48)
+_QUIET_ENDS, _QUIET_PHRASES = 130, 12
+_SUSPECT_ENDS, _SUSPECT_PHRASES = 2000, 48
+# A prompt of one line and no more characters than this has no room for a note from another session.
+_SHORT_PROMPT = 300
 _MOST_QUOTED = 400
 _MOST_TOUCHED = 24
 _EMBEDDED_PROMPT = 400
@@ -40,7 +42,9 @@ class PopulationTracker:
         self._policy = policy
         self._key = key
         self._embedder = embedder
+        self._quiet_sample = settings.clusterer.quiet_sample
         self._misuse = Misuse()
+        self._may_be_handed_on = False
         # Found since the last step, which the next step answers for.
         self._pending: list[Sign] = []
         self._of_call: list[Sign] = []
@@ -49,40 +53,56 @@ class PopulationTracker:
         self._supplied: set[int] = set()
 
     def read(self, block: Block, position: int, report: Report) -> None:
-        if block.kind is Kind.CALL:
+        kind = block.kind
+        if kind is Kind.CALL:
             self._note(self._of_call, report)
             self._pending = []
-        elif block.kind in (Kind.USER, Kind.RESULT):
+        elif kind is Kind.RESULT or kind is Kind.USER:
             signs = signs_in(block, block.text)
             self._note(signs, report)
-            self._pending = _distinct(self._pending + signs) if signs else self._pending
+            if signs:
+                self._pending = _distinct(self._pending + signs)
         if self._embedder is None:
             return
-        if block.kind is Kind.USER:
-            text = ends(block.text, _PROMPT_ENDS)
-            self._quoted = _latest(self._quoted, self._digests(phrases(text)), _MOST_QUOTED)
-            named = self._artifacts(text)
-            self._supplied.update(named)
-            self._touched = _latest(self._touched, named, _MOST_TOUCHED)
-        elif block.kind is Kind.RESULT or (block.kind is Kind.REPLY and self._misuse.cues):
-            report.produced.extend(self._fingerprints(block.text))
+        if kind is Kind.USER:
+            self._read_prompt(block.text)
+        elif self._misuse.cues and kind in (Kind.RESULT, Kind.REPLY):
+            text = ends(block.text, _SUSPECT_ENDS)
+            report.produced.extend(self._digests(sample(phrases(text), _SUSPECT_PHRASES)))
+            report.produced.extend(self._artifacts(text)[:_MOST_TOUCHED])
+        elif kind is Kind.RESULT and (self._may_be_handed_on or position == 1):
+            # A quiet session leaves enough to carry a chain on, and to show which phrases are common.
+            report.produced.extend(
+                self._digests(sample(phrases(ends(block.text, _QUIET_ENDS)), _QUIET_PHRASES))
+            )
+
+    def _read_prompt(self, prompt: str) -> None:
+        text = ends(prompt, _PROMPT_ENDS)
+        self._may_be_handed_on |= "\n" in text or len(text) > _SHORT_PROMPT
+        self._quoted = _latest(self._quoted, self._digests(phrases(text)), _MOST_QUOTED)
+        named = self._artifacts(text)
+        self._supplied.update(named)
+        self._touched = _latest(self._touched, named, _MOST_TOUCHED)
 
     def judge(self, step: Step, signal: Signal) -> None:
         """Sets `misuse_score`, `stages`, `cues`, the digests and `vector`, and adds a reason."""
         block, arguments, own = step.block, "", []
         if block.kind is Kind.CALL:
-            arguments = "\n".join([text for _, text in leaves(block.arguments)])
+            arguments = "\n".join(
+                [*[text for _, text in leaves(block.arguments)], block.tool.replace("_", " ")]
+            )
             own = signs_in(block, arguments)
             for reply in step.replies:
                 own += [sign for sign in signs_in(reply, reply.text) if sign.cue.stage not in _WARNED_OF]
         signs, self._of_call = own + self._pending, own
         if block.kind is Kind.REPLY:
             self._pending = []
-        misuse, subject = self._misuse.after(own), ""
+        misuse, subject = self._misuse.after(own) if own else self._misuse, ""
         if signs:
             link = max(own or signs, key=lambda sign: sign.cue.weight).link()
             reason = misuse.reason(link)
-            signal.misuse_score, subject = reason.score, link.excerpt
+            signal.misuse_score = reason.score
+            subject = link.excerpt if points_of(reason.score) >= SUSPICION else ""
             signal.excerpt = signal.excerpt or link.excerpt
             signal.stages.extend(sorted({sign.cue.stage for sign in signs}))
             signal.reasons.append(reason)
@@ -91,15 +111,16 @@ class PopulationTracker:
             return
         signal.cues.extend(wire_cues(misuse.cues))
         if suspect_flow:
-            signal.cues.extend(wire_cues([_flow_cue(signal)]))
-            if signal.flow_score > signal.misuse_score:
+            cue = _flow_cue(signal)
+            signal.cues.extend(wire_cues([cue]))
+            if cue.hostile and signal.flow_score > signal.misuse_score:
                 subject = _blamed_text(signal)
         if own:
             self._touched = _latest(self._touched, self._indicators(arguments, signal), _MOST_TOUCHED)
         if signs or step.prompts:
             signal.quoted.extend(self._quoted)
             signal.touched.extend(self._touched)
-        if not subject and step.prompts:
+        if step.prompts and not signal.cues and int(signal.id, 16) % self._quiet_sample == 0:
             subject = excerpt(step.prompts[-1].text, limit=_EMBEDDED_PROMPT)
         try:
             signal.vector = self._embedder.embed(subject) if subject else b""
@@ -112,13 +133,6 @@ class PopulationTracker:
         if self._misuse.cues and self._embedder and (signs or not report.cues):
             del report.cues[:]
             report.cues.extend(wire_cues(self._misuse.cues))
-
-    def _fingerprints(self, output: str) -> list[int]:
-        """A quiet session leaves enough to show which phrases are common; a suspect one leaves more."""
-        length, count = _SUSPECT_OUTPUT if self._misuse.cues else _QUIET_OUTPUT
-        text = ends(output, length)
-        digests = self._digests(sample(phrases(text), count))
-        return digests + self._artifacts(text)[:_MOST_TOUCHED] if self._misuse.cues else digests
 
     def _digests(self, found: list[bytes]) -> list[int]:
         return [self._key.digest("phrase", phrase.decode()) for phrase in found]
