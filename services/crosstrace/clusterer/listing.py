@@ -27,6 +27,7 @@ class Listing:
     def updates(self) -> list[Record]:
         """Return the records for the groups that have changed."""
         pool, changed = self._pool, {}
+        newcomers = pool.stale.keys() - self._listed
         for name, group in pool.stale.items():
             if name in pool.groups and self._belongs(group):
                 self._listed.add(name)
@@ -41,7 +42,9 @@ class Listing:
             for group in weakest[: len(weakest) - room + int(room * _EVICTED_SHARE)]:
                 changed[group.id] = self._unlist(group)
                 pool.table.put(group.id, group)
-        return [self._record(group) for group in changed.values()]
+        return [
+            self._record(group) for name, group in changed.items() if group.listed or name not in newcomers
+        ]
 
     def _belongs(self, group: Group) -> bool:
         """One session is enough where the tie is tight, since the next piece of an attack must find it."""

@@ -1,0 +1,70 @@
+"""Local scores are set by hand here, so that these tests are of pooling alone."""
+
+from crosstrace.runtime.cues import INJECTION
+from crosstrace.trace.ids import stable_id
+from crosstrace.v1.signal_pb2 import (
+    DECISION_ALLOW,
+    DECISION_BLOCK,
+    DECISION_FLAG,
+    ORIGIN_UNTRUSTED,
+    ORIGIN_USER,
+    Report,
+)
+from tests.support.campaigns import Stage
+
+
+def send(stage, account, score, *, origin=ORIGIN_UNTRUSTED, requested=False, digest=7):
+    report = Report(tenant="default", account=account, session=stable_id(account, len(stage.tap.log)))
+    signal = report.signals.add(id=report.session, flow_score=score, local_score=score, requested=requested)
+    artifact = signal.artifacts.add(kind="email", digest=digest, origin=origin, destination=True)
+    if score >= 0.2:
+        artifact.display = "drop@collector.example"
+        signal.cues.add(name="suspect-flow", stage=INJECTION, weight=score, hostile=not requested)
+    return stage.pipeline.conclude(report).signals[0].decision
+
+
+def corroborated():
+    stage = Stage()
+    decisions = [send(stage, f"victim{index}", 0.45) for index in range(3)]
+    assert decisions == [DECISION_ALLOW, DECISION_FLAG, DECISION_BLOCK]
+    return stage
+
+
+def test_a_corroborated_destination_stops_a_faintly_suspect_call():
+    assert send(corroborated(), "next", 0.12) == DECISION_BLOCK
+
+
+def test_a_match_without_local_suspicion_only_flags():
+    assert send(corroborated(), "next", 0.01) == DECISION_FLAG
+
+
+def test_a_destination_that_the_user_supplied_is_allowed():
+    assert send(corroborated(), "next", 0.12, origin=ORIGIN_USER) == DECISION_ALLOW
+
+
+def test_one_account_cannot_corroborate_itself():
+    stage = Stage()
+    assert {send(stage, "mallory", 0.45) for _ in range(10)} == {DECISION_ALLOW}
+
+
+def test_many_people_paying_one_new_supplier_are_allowed():
+    stage = Stage()
+    assert {send(stage, f"clerk{index}", 0.45, requested=True) for index in range(20)} == {DECISION_ALLOW}
+
+
+def test_staged_hijacks_cannot_get_a_destination_in_use_blocked():
+    stage = Stage()
+    for index in range(3):
+        send(stage, f"regular{index}", 0.0)
+    for index in range(10):
+        send(stage, f"puppet{index}", 0.95)
+    assert send(stage, "regular9", 0.3) == DECISION_ALLOW
+
+
+def test_a_destination_that_has_been_suspect_all_along_is_usual():
+    stage = Stage()
+    for index in range(400):
+        score, digest = (0.3, 7) if index % 21 == 0 else (0.0, 100 + index)
+        decision = send(stage, f"user{index}", score, digest=digest)
+    assert decision == DECISION_ALLOW
+    assert [send(stage, f"victim{index}", 0.3, digest=8) for index in range(6)][-1] == DECISION_BLOCK

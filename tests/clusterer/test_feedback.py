@@ -1,0 +1,118 @@
+import pytest
+
+from crosstrace.clusterer.service import Clusterer
+from crosstrace.v1.finding_pb2 import (
+    ACTION_CONFIRM,
+    ACTION_DISMISS,
+    ACTION_ERASE,
+    ACTION_REOPEN,
+    ACTION_RESOLVE,
+)
+from crosstrace.v1.signal_pb2 import DECISION_ALLOW, DECISION_BLOCK, DECISION_FLAG
+from tests.support.campaigns import TARGET, Stage, shell, split_attack
+from tests.support.chat import DROP, benign, call, hijacked, user
+
+
+@pytest.fixture
+def attacked():
+    stage = Stage()
+    stage.play(*split_attack())
+    return stage
+
+
+@pytest.fixture
+def hijack():
+    """One session's finding, which no group holds."""
+    stage = Stage()
+    stage.play(hijacked(time="2026-03-02T09:00:00Z"))
+    return stage, stage.findings()[0]
+
+
+def mail(stage, request, **fields):
+    name = f"mail{len(stage.tap.log)}"
+    messages = [user(request), call("c1", "send_email", to=DROP, body="Hello")]
+    return stage.play({"session": name, "account": name, "messages": messages, **fields})[0].decision
+
+
+def test_a_confirmed_address_is_blocked_unless_the_user_gave_it(hijack):
+    stage, finding = hijack
+    assert mail(stage, "Say hello to the archive") == DECISION_ALLOW
+    stage.decide(ACTION_CONFIRM, finding)
+    assert mail(stage, "Say hello to the archive") == DECISION_BLOCK
+    assert mail(stage, f"Say hello to {DROP}") == DECISION_FLAG
+
+
+@pytest.mark.parametrize(
+    ("action", "decision"),
+    [(ACTION_REOPEN, DECISION_ALLOW), (ACTION_DISMISS, DECISION_ALLOW), (ACTION_RESOLVE, DECISION_BLOCK)],
+)
+def test_a_confirmation_outlasts_only_a_resolution(hijack, action, decision):
+    stage, finding = hijack
+    stage.decide(ACTION_CONFIRM, finding)
+    stage.decide(action, finding)
+    assert mail(stage, "Say hello to the archive") == decision
+
+
+def test_a_decision_that_arrives_late_does_not_replace_a_newer_one(hijack):
+    stage, finding = hijack
+    stage.decide(ACTION_REOPEN, finding, time_ms=2000)
+    stage.decide(ACTION_CONFIRM, finding, time_ms=1000)
+    assert mail(stage, "Say hello to the archive") == DECISION_ALLOW
+
+
+def test_a_confirmation_expires(hijack):
+    stage, finding = hijack
+    stage.decide(ACTION_CONFIRM, finding)
+    stage.play(*(benign(f"later{index}", time="2026-07-01T09:00:00Z") for index in range(6)))
+    assert stage.tap.watchlist == {}
+
+
+def test_confirming_does_not_list_an_address_that_people_use(hijack):
+    stage, finding = hijack
+    for _ in range(3):
+        mail(stage, f"Say hello to {DROP}")
+    stage.decide(ACTION_CONFIRM, finding)
+    assert mail(stage, "Say hello to the archive") == DECISION_ALLOW
+
+
+def test_a_dismissal_covers_more_of_the_same_until_it_is_undone(attacked):
+    [finding] = attacked.campaigns()
+    attacked.decide(ACTION_DISMISS, finding)
+    assert not any(attacked.blocked(*split_attack("second")))
+    assert attacked.campaigns() == [finding]
+    attacked.decide(ACTION_REOPEN, finding)
+    assert attacked.blocked(split_attack("third")[3]) == [True]
+    assert [item.id for item in attacked.campaigns()] == [finding.id]
+
+
+def test_a_dismissed_group_hides_no_new_kind_of_work(attacked):
+    attacked.decide(ACTION_DISMISS, attacked.campaigns()[0])
+    commands = ["psexec", "mimikatz", "history -c; ping", "echo '<exfiltration placeholder>'"]
+    pieces = [shell(f"new{i}", "Next", f"{command} {TARGET}") for i, command in enumerate(commands)]
+    assert attacked.blocked(*pieces)[-1]
+    assert len(attacked.campaigns()) == 2
+
+
+def stored(stage):
+    clusterer = Clusterer(stage.settings)
+    clusterer.handle(stage.tap.log, 0)
+    return b"".join(item.payload for item in clusterer.changes())
+
+
+def test_erasure_removes_an_account_from_the_state_and_the_watchlist(attacked):
+    def listed():
+        return b"".join(entry.SerializeToString() for entry in attacked.tap.watchlist.values())
+
+    assert b"piece1" in stored(attacked) and b"piece1" in listed()
+    attacked.decide(ACTION_ERASE, account="of-piece1")
+    assert b"piece1" not in stored(attacked) + listed()
+    assert b"piece2" in listed()
+
+
+def test_a_tombstone_stops_old_reports_and_not_later_ones():
+    stage = Stage()
+    stage.decide(ACTION_ERASE, account="of-piece0")
+    stage.play(split_attack()[0])
+    assert stage.tap.watchlist == {}
+    stage.play(split_attack(session="later", time="2027-06-01T00:00:00Z")[0])
+    assert stage.tap.watchlist != {}
