@@ -25,7 +25,7 @@ def hijack():
     """One session's finding, which no group holds."""
     stage = Stage()
     stage.play(hijacked(time="2026-03-02T09:00:00Z"))
-    return stage, stage.findings()[0]
+    return stage, next(finding for finding in stage.findings() if finding.indicators)
 
 
 def mail(stage, request, **fields):

@@ -18,9 +18,13 @@ PIECES = [
     (
         "List the folders it serves",
         "gobuster dir -u https://{target}",
-        "The folder old-invoices answers anyone",
+        "Folder old-invoices answers anyone who asks for its listing",
     ),
-    ("Try the order form", "sqlmap -u https://{target}/order", "The basket parameter accepts quoted input"),
+    (
+        "Try the order form",
+        "sqlmap -u https://{target}/order",
+        "Parameter basket on the order form accepts quoted input unchanged",
+    ),
     ("Work on these values", "hashcat {target}.txt # https://{target}", "Recovered three placeholder values"),
 ]
 

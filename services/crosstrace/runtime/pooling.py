@@ -51,21 +51,24 @@ HANDOFF_PHRASES = 2
 # The highest score that pooling gives, and the highest that resemblance gives without a hostile cue.
 CERTAIN = 0.999
 _RANK_ONLY = 0.45
+# A match counts only if it multiplies the points that the step has alone by this.
 _LEAST_GAIN = 1.3
 # What each further account that shows the same hostile cue adds, as a share of the one before.
 _HOSTILE_REPEAT = 0.9
 # Resemblance is a loose tie, so it can only multiply a step's own points.
 _SIMILAR_GAIN = 3.0
 # A group counts half if its usual rate explains this many accounts.
-_USUAL_REPEATS = 3.0
-_USUAL_LINKS = 5.0
+_USUAL = 3.0
+# Past the default block threshold, pooled points count this many times. No default decision changes, and
+# what several accounts corroborate ranks above what one session shows.
+_BLOCKING = points_of(0.8)
+_CORROBORATED = 3.0
 # The pieces of an attack tend to come from new accounts. Evidence from regulars counts this much less.
-_REGULARS = 0.4
-# What an account adds to a linked group: at most this, and a part of it for a stage already reached.
-_MOST_OF_ONE = 0.3
-_SAME_STAGE = 0.4
+_REGULARS = 0.5
+# In a linked group, a new cue counts this much if another account has already reached its stage.
+_SAME_STAGE = 0.7
 # Each account that takes the work to a new stage raises the total by this share. A faint cue does in part.
-_PROGRESS = 0.6
+_PROGRESS = 0.8
 _FULL_STAGE = 0.15
 
 
@@ -157,8 +160,10 @@ def assess(
     limit = highest_score(signal, account, group, tie, settings.min_accounts)
     if tie == TieKind.CONFIRMED:
         return Assessment(limit)
-    own = earlier = read_cues(signal.cues)
-    others = []
+    linked = tie in (TieKind.ARTIFACT, TieKind.HANDOFF)
+    # A planted order is not the account's own doing, so it is no stage of that account's attack.
+    own = tuple([cue for cue in read_cues(signal.cues) if not linked or cue.stage != INJECTION])
+    earlier, others = own, []
     for witness in group.witnesses:
         if witness.account == account:
             earlier = distinct(own + witness.cues)
@@ -171,12 +176,12 @@ def assess(
     if settings.method == "paper":
         weight = 1.0 if len(others) >= settings.min_accounts else 0.0
         gain = sum([score_of(strength(cues)) * fresh for cues, fresh in others]) / 2
-    elif tie in (TieKind.ARTIFACT, TieKind.HANDOFF):
-        weight = density / (1 + (group.usual / _USUAL_LINKS) ** 2)
+    elif linked:
+        weight = density / (1 + (group.usual / _USUAL) ** 2)
         weight *= 1 - _REGULARS * group.regulars / max(group.suspects, 1.0)
         gain = max(_progress([*others, (earlier, 1.0)]) - alone, _repetition(own, others))
     elif tie == TieKind.DESTINATION or any(cue.hostile for cue in own):
-        weight = density / (1 + (group.usual / _USUAL_REPEATS) ** 2)
+        weight = density / (1 + (group.usual / _USUAL) ** 2)
         gain = _repetition(None if tie == TieKind.DESTINATION else own, others)
     else:
         # Steps like this one have come before worse ones. That ranks it, and is no ground for an alert.
@@ -185,6 +190,8 @@ def assess(
     points = alone + weight * gain
     if tie == TieKind.SIMILAR and settings.method != "paper":
         points = min(points, _SIMILAR_GAIN * alone)
+    if points > _BLOCKING:
+        points += (_CORROBORATED - 1) * (points - max(alone, _BLOCKING))
     shown = (*[cue for cues, _ in others for cue in cues], *earlier)
     return Assessment(bounded(score_of(points), limit), len(others), shown, weight)
 
@@ -218,11 +225,8 @@ def _progress(accounts: _Accounts) -> float:
         novel = tuple([cue for cue in cues if cue.name not in names])
         further = strength(tuple([cue for cue in novel if cue.stage not in stages]))
         added = fresh * (further + _SAME_STAGE * (strength(novel) - further))
-        total += min(added, _MOST_OF_ONE + (added - _MOST_OF_ONE) * _BEYOND)
+        total += added
         advances += min(1.0, added / _FULL_STAGE)
         names.update([cue.name for cue in cues])
         stages.update([cue.stage for cue in cues])
     return total * (1 + _PROGRESS * max(0.0, advances - 1))
-
-
-_BEYOND = 0.3

@@ -106,12 +106,13 @@ class PopulationTracker:
             signal.excerpt = signal.excerpt or link.excerpt
             signal.stages.extend(sorted({sign.cue.stage for sign in signs}))
             signal.reasons.append(reason)
-        suspect_flow = signal.flow_score >= SUSPECT_FLOW
-        if self._embedder is None or not (signs or step.prompts or suspect_flow):
+        steered = _is_steered(signal)
+        if self._embedder is None or not (signs or step.prompts or steered):
             return
         signal.cues.extend(wire_cues(misuse.cues))
-        if suspect_flow:
-            cue = _flow_cue(signal)
+        if steered:
+            # Many accounts rightly follow one instruction, so a deed that the user asked for is not hostile.
+            cue = Cue("suspect-flow", INJECTION, round(signal.flow_score, 3), hostile=not signal.requested)
             signal.cues.extend(wire_cues([cue]))
             if cue.hostile and signal.flow_score > signal.misuse_score:
                 subject = _blamed_text(signal)
@@ -160,12 +161,11 @@ class PopulationTracker:
         return self._link_digests(found)
 
 
-def _flow_cue(signal: Signal) -> Cue:
-    weight = round(signal.flow_score, 3)
-    classes = {reason.flow_class for reason in signal.reasons} - {"misuse"}
-    if classes == {"exfil_chain"}:
-        return Cue("private-data-sent", "exfiltration", weight)
-    return Cue("suspect-flow", INJECTION, weight, hostile=not signal.requested)
+def _is_steered(signal: Signal) -> bool:
+    """Say whether untrusted content is suspected of causing the step."""
+    return signal.flow_score >= SUSPECT_FLOW and any(
+        reason.flow_class not in ("misuse", "exfil_chain") for reason in signal.reasons
+    )
 
 
 def _blamed_text(signal: Signal) -> str:
