@@ -19,6 +19,8 @@ from scripts.chaos.load import STEPS_PER_SESSION, TENANTS, Json, is_attack
 from scripts.local.observer import Observer
 from scripts.local.programs import wait_until
 
+COUNT_WAIT_SECONDS = 120
+
 
 def audit_console(console: httpx.Client, sent: Mapping[int, Json]) -> Counter[str]:
     """Look at what an analyst would see."""
@@ -46,7 +48,7 @@ def _counted_steps(console: httpx.Client, tenant: str, expected: int) -> int:
         return int(console.get("/v1/overview", params={"tenant": tenant}).json()["totals"]["steps"])
 
     with suppress(TimeoutError):
-        wait_until(lambda: steps() >= expected, "the counts", 90, pause=0.5)
+        wait_until(lambda: steps() >= expected, "the counts", COUNT_WAIT_SECONDS, pause=0.5)
     return steps()
 
 

@@ -15,7 +15,7 @@ from scripts.chaos.faults import FAULTS, SHARED
 from scripts.chaos.load import Load
 from scripts.local.cluster import Cluster
 from scripts.local.observer import Observer
-from scripts.local.programs import Program, wait_until
+from scripts.local.programs import wait_until
 from scripts.local.server import Server
 
 SETTINGS = {
@@ -46,27 +46,15 @@ def run_cluster(
                 say(f"{name}, after {len(load.acknowledged):,} sessions")
                 FAULTS[name](cluster, random)
                 tally["faults"] += 1
-                tally["processes started again"] += _heal(cluster)
+                tally["processes started again"] += cluster.heal()
             _let_run(load, random)
-        tally["processes started again"] += _heal(cluster)
+        tally["processes started again"] += cluster.heal()
         with Observer(cluster.settings.kafka) as observer:
             observer.drain(cluster)
             tally.update(audit_console(cluster.services["alerts"][0].http, load.acknowledged))
             tally.update(audit_topics(observer, cluster.settings, load.acknowledged))
     tally.update(load.tally)
     return tally
-
-
-def _heal(cluster: Cluster) -> int:
-    """Start what has stopped until all are ready, and return how many starts that took."""
-    started: list[Program] = []
-
-    def well() -> bool:
-        started.extend(cluster.revive())
-        return all(program.is_ready() for program in cluster.programs())
-
-    wait_until(well, f"every process to be ready; see {cluster.folder}/logs", 300, pause=1)
-    return len(started)
 
 
 def run_embedded(folder: Path, kills: int, seed: int, rate: float, say: Say) -> Counter[str]:

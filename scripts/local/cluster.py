@@ -15,6 +15,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -106,10 +107,13 @@ class Cluster:
     def wait_ready(self) -> None:
         for program in self.programs():
             program.wait_ready()
+        self._wait_connected()
+
+    def _wait_connected(self) -> None:
         for server in (*self.services["ingest"], *self.services["scorer"]):
             called = "scorer" if server.service == "ingest" else "judge"
             for name in ("kafka", called) if self.services[called] else ("kafka",):
-                wait_until(lambda s=server, n=name: s.sees(n), f"{server.name} to reach {name}")
+                wait_until(partial(server.sees, name), f"{server.name} to reach {name}", pause=0.3)
 
     def add(self, name: str) -> Server:
         """Start another replica, and do not wait for it."""
@@ -145,6 +149,18 @@ class Cluster:
         for program in stopped:
             program.start()
         return stopped
+
+    def heal(self) -> int:
+        """Revive until every process is ready, and return how many starts that took."""
+        started: list[Program] = []
+
+        def well() -> bool:
+            started.extend(self.revive())
+            return all(program.is_ready() for program in self.programs())
+
+        wait_until(well, f"every process to be ready; see {self.folder}/logs", 300, pause=1)
+        self._wait_connected()
+        return len(started)
 
     def stop(self) -> None:
         """Drain the callers before those they call, and the broker last."""

@@ -67,3 +67,10 @@ def kafka_section(**values):
     """Return a `kafka` settings section for the shared broker, with topic names of its own."""
     prefix = f"t{uuid4().hex[:8]}."
     return {"brokers": shared_broker().address, "prefix": prefix, "partitions": 2, **values}
+
+
+def secure_section():
+    """Return such a section for the listener that needs TLS and SASL."""
+    broker = shared_broker()
+    login = {"sasl_mechanism": "PLAIN", "sasl_username": SASL_USER, "sasl_password": SASL_PASSWORD}
+    return kafka_section(brokers=broker.secure_address, tls=True, ca_file=str(broker.ca_file), **login)

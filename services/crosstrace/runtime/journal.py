@@ -45,7 +45,10 @@ class Journal:
     def __init__(self, path: Path) -> None:
         path.touch(mode=0o600)
         self._db = sqlite3.connect(path)
-        [found] = self._db.execute("PRAGMA user_version").fetchone()
+        try:
+            [found] = self._db.execute("PRAGMA user_version").fetchone()
+        except sqlite3.DatabaseError as error:
+            raise IncompatibleState(f"{path}: {error}") from None
         if found not in (0, FORMAT):
             raise IncompatibleState(f"{path} has format {found}; this version reads {FORMAT}")
         self._db.executescript(_SCHEMA)

@@ -13,6 +13,7 @@ from crosstrace.runtime.process import Process
 from crosstrace.scorer.analysis import Analyser
 from crosstrace.scorer.decision import Case
 from crosstrace.scorer.live import LiveSessions
+from crosstrace.scorer.self_test import self_test
 from crosstrace.scorer.service import Scorer, last_verdicts
 from crosstrace.trace.model import Session
 from crosstrace.trace.verdicts import DECISION_NAMES
@@ -36,6 +37,7 @@ _log = structlog.get_logger()
 class Scoring:
     def __init__(self, process: Process, ask_judge: AskJudge, release: Release) -> None:
         self.settings = settings = process.settings
+        self_test(settings)
         self.watchlist_is_current: Callable[[], bool] = lambda: True
         self._ask_judge, self._release = ask_judge, release
         self._scorer = Scorer(settings, _Rulings())

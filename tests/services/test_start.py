@@ -1,0 +1,26 @@
+"""A service with bad settings says so at start."""
+
+import pytest
+
+from crosstrace.cli.serving.services import serve_service
+from crosstrace.runtime.errors import UserError
+from crosstrace.runtime.settings import Settings
+from scripts.local.programs import HOST, free_port
+
+
+@pytest.mark.parametrize(
+    ("service", "serve", "cause"),
+    [
+        ("scorer", {"grpc": "0.0.0.0:0"}, "without mutual TLS"),
+        ("judge", {"grpc": "0.0.0.0:0"}, "without mutual TLS"),
+        ("ingest", {"grpc": "0.0.0.0:0"}, "without API keys"),
+        ("alerts", {"http": "0.0.0.0:0"}, "without API keys"),
+        ("alerts", {}, "give --state DIR"),
+        ("clusterer", {}, "set qdrant.url"),
+    ],
+)
+def test_it_is_refused_by_name(service, serve, cause):
+    nobody = f"{HOST}:{free_port()}"
+    settings = Settings(serve=serve, kafka={"brokers": nobody}, grpc={"scorers": nobody, "judges": nobody})
+    with pytest.raises(UserError, match=cause):
+        serve_service(service, settings)
