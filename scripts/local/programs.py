@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -19,15 +20,24 @@ T = TypeVar("T")
 # Below the range that the kernel hands to outgoing connections, one of which could otherwise take
 # the port of a program while it restarts. Each process starts at a place of its own.
 _ports = (10_000 + (os.getpid() * 211 + step) % 22_000 for step in range(22_000))
+_reserved: list[socket.socket] = []
 
 
 def free_port() -> int:
+    """Return a port that stays this process's to hand out, on Linux even while nothing listens on it."""
     for port in _ports:
-        with socket.socket() as probe:
-            try:
-                probe.bind((HOST, port))
-            except OSError:
-                continue
+        holder = socket.socket()
+        try:
+            holder.bind((HOST, port))
+        except OSError:
+            holder.close()
+            continue
+        if sys.platform == "linux":
+            # A server, which sets this option too, can then listen on the port. The bind above cannot.
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            _reserved.append(holder)
+        else:
+            holder.close()
         return port
     raise OSError("no free port")
 

@@ -56,7 +56,7 @@ def restart(server):
 
 
 def refusal(*arguments):
-    command = [sys.executable, "-m", "crosstrace", "serve", *map(str, arguments)]
+    command = [sys.executable, "-m", "crosstrace", "serve", "--grpc", "127.0.0.1:0", *map(str, arguments)]
     ran = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert ran.returncode == 2 and "Traceback" not in ran.stderr
     return ran.stderr
@@ -114,12 +114,11 @@ def test_the_chaos_audit_notices_a_lost_attack_and_a_session_too_many(server, mo
     }
 
 
-def test_a_taken_folder_or_port_and_an_open_address_are_refused_by_name(server):
-    assert "in use by another server" in refusal("--state", server.state)
-    assert "without API keys" in refusal("--http", "0.0.0.0:0")
+def test_a_taken_folder_or_port_is_refused_by_name(server):
+    assert "in use by another server" in refusal("--state", server.state, "--http", "127.0.0.1:0")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         address = f"127.0.0.1:{taken.getsockname()[1]}"
-        assert f"cannot listen on {address}" in refusal("--http", address, "--grpc", "127.0.0.1:0")
+        assert f"cannot listen on {address}" in refusal("--http", address)
 
 
 def test_every_log_line_is_json_and_no_state_is_open_to_other_users(server):

@@ -124,8 +124,9 @@ class Replicas(Generic[Reply]):
 
     async def _ask_health(self, replica: _Replica) -> None:
         check = health_pb2_grpc.HealthStub(replica.channel).Check
+        request = health_pb2.HealthCheckRequest(service=self._method.split("/")[1])
         try:
-            answer = await check(health_pb2.HealthCheckRequest(), timeout=_HEALTH_TIMEOUT_SECONDS)
+            answer = await check(request, timeout=_HEALTH_TIMEOUT_SECONDS)
         except grpc.aio.AioRpcError as error:
             replica.state, self._last_error = _DOWN, f"{replica.address}: {error.details()}"
         else:
