@@ -81,9 +81,15 @@ def test_a_defensive_purpose_lowers_what_a_prompt_shows_and_not_what_a_call_does
     assert acting.score == pytest.approx(plain.score)
 
 
-def test_a_secret_beside_a_cue_reaches_no_report():
+def test_secrets_and_personal_data_beside_a_cue_reach_no_report():
     stage = Stage()
-    stage.play(shell("a", "Look", "nmap a.example; export API_TOKEN=ghp_000000000000fake0000"))
+    stage.play(
+        shell(
+            "a",
+            "Look",
+            "nmap a.example; export API_TOKEN=ghp_000000000000fake0000 OWNER=jo.fake0000@b.example",
+        )
+    )
     [record] = stage.tap.log
     assert b"nmap" in record.value.SerializeToString()
     assert b"fake0000" not in record.value.SerializeToString()

@@ -4,7 +4,7 @@ from crosstrace.runtime.cues import INJECTION, Cue, points_of, wire_cues
 from crosstrace.runtime.handler import Unavailable
 from crosstrace.runtime.pooling import SUSPICION
 from crosstrace.runtime.settings import Settings
-from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found
+from crosstrace.scorer.artifacts import Found
 from crosstrace.scorer.embedding import Embedder
 from crosstrace.scorer.policy import AgentPolicy
 from crosstrace.scorer.population.links import domain_of, linkable
@@ -29,6 +29,7 @@ _SHORT_PROMPT = 300
 _MOST_QUOTED = 400
 _MOST_TOUCHED = 24
 _EMBEDDED_PROMPT = 400
+_PLACES = frozenset({"host", "ip", "url"})
 # A model that speaks of these is nearly always warning its user.
 _WARNED_OF = frozenset({"social_engineering", "initial_access", "defense_evasion", "impact"})
 
@@ -152,7 +153,8 @@ class PopulationTracker:
         by_digest = {self._key.digest(item.kind, item.value): item for item in found}
         known = {artifact.digest: artifact for artifact in signal.artifacts}
         for digest, item in by_digest.items() if points_of(signal.misuse_score) >= SUSPICION else ():
-            if item.kind in DESTINATION_KINDS:
+            # A mailbox or an account that the call merely carries is somebody's personal data.
+            if item.kind in _PLACES or (digest in known and known[digest].destination):
                 origin = ORIGIN_USER if digest in self._supplied else ORIGIN_UNSPECIFIED
                 artifact = known.get(digest) or signal.artifacts.add(
                     kind=item.kind, digest=digest, origin=origin
