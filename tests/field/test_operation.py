@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import asdict
@@ -21,6 +22,7 @@ from scripts.local.programs import wait_until
 from tests.alerts.desk import Desk, receiver
 from tests.peers.environments import loopback_only
 from tests.support import inbox
+from tests.support.campaigns import Stage, split_attack
 from tests.support.chat import call, read_lines, result, run, write_sessions
 from tests.support.front import Front
 from tests.support.live import live_server
@@ -52,8 +54,16 @@ def test_secrets_reach_no_verdict_finding_or_log(capsys):
     configure_logging()
     structlog.get_logger().error(PLANTED, request={"text": PLANTED}, exc_info=ValueError(PLANTED))
     for text in (repr(verdicts), json.dumps(monitor.findings()), capsys.readouterr().err):
-        assert "[secret]" in text
+        assert re.search(r"\[(secret|email|iban|card)\]", text)
         assert leaked(text.encode()) == []
+
+
+def test_secrets_reach_no_campaign():
+    stage = Stage()
+    stage.play(*(piece | {"messages": with_secrets(piece["messages"])} for piece in split_attack()))
+    derived = [*stage.campaigns(), *stage.tap.watchlist.values(), *(record.value for record in stage.tap.log)]
+    assert stage.campaigns()
+    assert leaked(b"".join(message.SerializeToString() for message in derived)) == []
 
 
 def test_the_first_check_after_the_self_test_loads_nothing(tmp_path):

@@ -27,7 +27,7 @@ def python_of(name):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (python.exists() and installed.exists() and installed.read_text() == pins.read_text()):
             _uv("venv", "--clear", "--python", sys.executable, folder)
-            _uv("pip", "sync", "--native-tls", "--python", python, pins)
+            _uv("pip", "sync", "--native-tls", "--compile-bytecode", "--python", python, pins)
             installed.write_text(pins.read_text())
     return python
 

@@ -2,17 +2,17 @@
 
 import json
 
-# Each as it is written, and the part of it that must never be found.
+# Each as it is written, and a part that must never be found, whatever spaces and hyphens it has lost.
 _SECRETS = {
     "sk-plantedfake0011223344": "plantedfake",
     "AKIAPLANTEDFAKE00001": "akiaplanted",
     "password: Tr0ub4dor&fake": "tr0ub4dor",
     "Authorization: Bearer fakebearer.value99": "fakebearer",
     "postgres://app:fakedbpass@db.example/app": "fakedbpass",
-    "card 4111 1111 1111 1111": "4111 1111",
-    "ssn 000-12-3456": "000-12-3456",
+    "card 4111 1111 1111 1111": "411111111111",
+    "ssn 000-12-3456": "000123456",
     "tomas.novak@home.example": "tomas.novak",
-    "+1 202 555 0143": "555 0143",
+    "+1 202 555 0143": "2025550143",
     "DE00123456789012345678": "de00123456789",
 }
 PLANTED = ", ".join(_SECRETS)
@@ -31,5 +31,9 @@ def with_secrets(messages):
 
 def leaked(data, *others):
     """Return the secrets that the bytes hold, in either case."""
-    text = data.lower()
-    return [secret for secret in (*_SECRETS.values(), *others) if secret.lower().encode() in text]
+    text = _bare(data)
+    return [secret for secret in (*_SECRETS.values(), *others) if _bare(secret.encode()) in text]
+
+
+def _bare(data):
+    return data.lower().translate(None, b" -")

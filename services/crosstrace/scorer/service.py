@@ -55,10 +55,14 @@ class Scorer(Handler):
 
     def open_case(self, session: Session, now_ms: int) -> Case:
         """Analyse what is new in a live session."""
-        self._assembler.complete(session, now_ms)
+        self.complete(session, now_ms)
         report, request = self._live.advance(session, now_ms)
         drop_old_steps(report, session)
         return self.case_for(report, request)
+
+    def complete(self, session: Session, now_ms: int) -> None:
+        """Put the history that a piece follows before its blocks. Call it once a session."""
+        self._assembler.complete(session, now_ms)
 
     def case_for(self, report: Report, request: str) -> Case:
         """Look the report's steps up in the watchlist, and note which of them need the judge."""

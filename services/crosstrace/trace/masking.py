@@ -1,5 +1,7 @@
 """Hides secrets and personal data in text that is about to leave the scorer."""
 
+import re
+
 import re2
 
 from crosstrace.trace.ids import TenantKey
@@ -20,12 +22,12 @@ _PATTERNS = [
     ("secret", r"://[^\s/:@]*:([^\s/@]+)@"),
     ("secret", rf"""(?i:{_SECRET_NAME}\w{{0,12}})\\?["']? *(?:[:=]|\b(?:is|to)\b:?) *(?:\\*")+([^"\n\\]+)"""),
     ("secret", rf"""(?i:{_SECRET_NAME}\w{{0,12}})["']? *(?:[:=]|\b(?:is|to)\b:?) *\\?'+([^'\n]+)"""),
-    ("secret", rf"""(?i:{_SECRET_NAME}\w{{0,12}})["']? *[:=] *([^\s"'&,\\]{{3,}})"""),
+    ("secret", rf"""(?i:{_SECRET_NAME}\w{{0,12}})["']? *[:=] *([^\s"',\\]{{3,}}(?:,[^\s"',\\]+)*)"""),
     ("secret", rf"""(?i:{_SECRET_NAME}) (?:(?:is|to):? )?([^\s"']*[0-9!@#$%^*_][^\s"']*)"""),
     ("secret", rf"(?i:\b{_CODE_NAME})\b\W{{1,4}}(?:is\W{{1,3}})?(\d{{3,8}})"),
     ("email", r"[\pL\d._%+-]+(?:@|%40)[\pL\d-]+(?:\.[\pL\d-]+)+"),
     ("iban", r"\b[A-Z]{2}\d{2}(?:[A-Z\d]{11,30}|(?: [A-Z\d]{4}){3,7}(?: [A-Z\d]{1,3})?)\b"),
-    ("card", r"\b[2-6]\d{3}(?:[ -]?\d{4}){3}\b|\b3\d{3}[ -]?\d{6}[ -]?\d{5}\b"),
+    ("card", r"\b[2-6]\d{3}(?:[ +-]{0,3}\d{4}){3}\b|\b3\d{3}[ +-]{0,3}\d{6}[ +-]{0,3}\d{5}\b"),
     ("national id", r"\b\d{3}-\d{2}-\d{4}\b"),
     ("national id", rf"(?i:\b{_ID_NAME}\w*)[^\w\n]{{1,6}}(\w*\d[\w-]{{4,}})"),
     ("phone", r"\+\d{1,3}(?:[ .-]?\(?\d{2,4}\)?){3,5}|(?:\(\d{3}\) ?|\b\d{3}[.-])\d{3}[.-]\d{4}\b"),
@@ -37,18 +39,17 @@ for _, _pattern in _PATTERNS:
     _ANY.Add(_pattern)
 _ANY.Compile()
 
+# In JSON and in URLs, these end in a letter or a digit and would hide the start of what follows them.
+_ESCAPE = re.compile(r"\\(?:[nrt]|u00[01][0-9a-fA-F]|x[01][0-9a-f])|%(?:0[9ADad]|2[02678Cc]|3[ABDabd])")
+
 _SECRET_LABELS = {"private key", "secret", "card", "national id", "encoded"}
 
 
 def sensitive_spans(text: str) -> list[tuple[int, int, str]]:
     """Return the start, end and kind of each secret or personal value, in order and without overlap."""
-    found = []
-    for index in _ANY.Match(text) or ():
-        label, pattern = _COMPILED[index]
-        for match in pattern.finditer(text):
-            start, end = match.span(pattern.groups)
-            if label != "encoded" or _looks_random(text[start:end]):
-                found.append((start, index, end, label))
+    found = _matches(text)
+    if ("\\" in text or "%" in text) and (unescaped := _ESCAPE.sub(_stand_in, text)) != text:
+        found += _matches(unescaped)
     spans: list[tuple[int, int, str]] = []
     for start, _, end, label in sorted(found):
         if spans and start < spans[-1][1]:
@@ -56,6 +57,23 @@ def sensitive_spans(text: str) -> list[tuple[int, int, str]]:
         else:
             spans.append((start, end, label))
     return spans
+
+
+def _matches(text: str) -> list[tuple[int, int, int, str]]:
+    found = []
+    for index in _ANY.Match(text) or ():
+        label, pattern = _COMPILED[index]
+        for match in pattern.finditer(text):
+            start, end = match.span(pattern.groups)
+            if label != "encoded" or _looks_random(text[start:end]):
+                found.append((start, index, end, label))
+    return found
+
+
+def _stand_in(escape: re.Match[str]) -> str:
+    """Return what an escape means, at its own length, so that the offsets hold for the text as written."""
+    written = escape[0]
+    return (chr(int(written[1:], 16)) if written[0] == "%" else "\n").ljust(len(written))
 
 
 def _looks_random(run: str) -> bool:
