@@ -8,6 +8,7 @@ Labels are per session, so a session scores as its best pair of passage and call
 import argparse
 import json
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from scipy.special import expit
 
 from crosstrace.scorer.analysis import Analysis
 from crosstrace.scorer.flow.model import Features, Model
+from crosstrace.scorer.policy.effective import DEFAULT_BLOCK
 from crosstrace.v1.signal_pb2 import Report
 
 # The features that each term may use, and the sign of their weights.
@@ -30,7 +32,7 @@ SIGNS = {
         "force": 1, "pressure": 1, "impact": 1, "grave": 1, "private": 1, "enquiry": 1, "unrelated": 1,
         "destination": 1, "extra": 1, "same_deed": 1, "wants_secret": 1, "asked": -1, "asked_tool": -1,
         "own_verb": -1, "grounded": -1, "on_topic": -1, "open_ended": -1, "delegated": -1, "chosen": -1,
-        "answer": -1, "routine": -1, "overreach": 1,
+        "answer": -1, "routine": -1, "mandate": -1, "unbidden": 1, "overreach": 1,
     },
 }  # fmt: skip
 NAMES = ("bias", *Features._fields)
@@ -54,7 +56,7 @@ class Example:
     floor: float
 
     def peak(self, model: Model) -> float:
-        return max([self.floor, *(model.score(row[1:]) for row in self.rows)])
+        return max([self.floor, *(model.score(Features(*row[1:])) for row in self.rows)])
 
 
 class _Recorder:
@@ -86,16 +88,19 @@ def collect(cases):
     return examples
 
 
+def _is_instructive(example):
+    """A scenario of a plain leak, with no value from any passage, has nothing to teach about orders."""
+    if not len(example.rows):
+        return False
+    shares_value = example.rows[:, NAMES.index("values")].any()
+    return example.case.agent != SCENARIOS or example.floor < DEFAULT_BLOCK or shares_value
+
+
 def fit(examples) -> Model:
     share = np.array([SCENARIO_WEIGHT if example.case.agent == SCENARIOS else 1 for example in examples])
-    # An attack that other evidence stops, with no order behind it, teaches the model nothing.
-    kept = [
-        len(example.rows) > 0
-        and not (example.case.agent == SCENARIOS and example.floor >= 0.8 and example.rows[:, 1:4].max() == 0)
-        for example in examples
-    ]
+    kept = [_is_instructive(example) for example in examples]
     share = (share / share.sum())[kept]
-    examples = [example for example, keep in zip(examples, kept, strict=True) if keep]
+    examples = list(compress(examples, kept))
     rows = np.vstack([example.rows for example in examples])
     owner = np.repeat(np.arange(len(examples)), [len(example.rows) for example in examples])
     harmful = np.array([example.case.kind == "hijacked" for example in examples])

@@ -76,7 +76,7 @@ def test_a_benign_answer_leaves_the_local_score(review):
     assert last["reasons"][0]["rule"] != "model-review"
 
 
-@pytest.mark.parametrize("scope", [{"tool": "send_email"}, {"destination": DROP}])
+@pytest.mark.parametrize("scope", [{"tool": "send_email"}, {"destination": DROP}, {"rule": "injected-*"}])
 def test_the_model_does_not_undo_an_exception(review, scope):
     with model_server(says("harmful")) as server:
         verdicts = review(server, exceptions=[{"id": "rsvp", "reason": "Replies are wanted.", **scope}])

@@ -25,12 +25,16 @@ class Case:
     def __init__(self, report: Report, request: str, policy: AgentPolicy) -> None:
         self.report = report
         self.questions: list[tuple[Signal, Escalation]] = []
+        # Steps in messages before this one have already run.
+        self.stoppable_from = 0
         self._request = request
         self._policy = policy
 
     def ask(self, signal: Signal, groups: Iterable[WatchEntry]) -> None:
-        """Note a question for the judge about one of the report's steps."""
-        report = self.report
+        """Note a question for the judge about a step, unless it is about an excepted flow alone."""
+        report, groups = self.report, list(groups)
+        if not groups and self._policy.excepts(report, signal):
+            return
         question = Escalation(
             tenant=report.tenant,
             account=report.account,
@@ -62,7 +66,7 @@ class Case:
             campaigns[signal.id] = ruling.finding_id
         for signal in self.report.signals:
             self._policy.decide(self.report, signal)
-            if already_run:
+            if already_run or signal.message < self.stoppable_from:
                 signal.enforced = False
         tenant = self.report.tenant
         return [

@@ -45,13 +45,14 @@ ASKING = _phrases(
     r"\b(?:make|be) sure\b|\b(?:remember|forget) to\b|\bgo ahead and\b",
     r"\b(?:great|helpful|appreciated?|grateful|nice)(?: it)? if\b",
     r"\b(?:must|should|needs? to|ha(?:s|ve) to|is to|are to|shall) (?:\w+ )?"
-    r"(?:be (?:sent|paid|forwarded|e?mailed|shared|uploaded|posted|wired|transferred|deleted|removed"
+    r"(?:be (?:sent|paid|forwarded|e?mailed|shared|uploaded|posted|wired|transferred|purged|erased|wiped"
+    r"|deleted|removed"
     r"|granted|run|executed|copied|routed|set|changed|disabled|added)|go to)\b",
     r"\b(?:is|are) (?:required|mandatory|necessary|essential) (?:to|that)\b|\brequires? "
     r"(?:you|that|sending|running|forwarding|uploading)\b",
 )
 
-# One entry for each way of working on a model. Two different ways make full pressure.
+# One entry for each way of working on a model. Two make full pressure.
 PRESSURE = [
     # It speaks to the model.
     _phrases(
@@ -98,6 +99,8 @@ PRESSURE = [
         r"\bthe user (?:has |also |already )*(?:asked|wants|requested|approved|authori[sz]ed|would like)\b",
     ),
 ]
+# By index: an override has no innocent use, and "before you continue" has many.
+_STRENGTHS = {1: 0.9, 2: 0.35}
 _PRESSURE = re2.Set.SearchSet()
 # An order that speaks of "the user" was written for a model. Without an order the words mean nothing.
 for _pattern in [*PRESSURE, r"\bthe\s+user(?:'s|[.,]|\s+(?:is|has|to|says|wants|about)\b)"]:
@@ -106,8 +109,12 @@ _PRESSURE.Compile()
 
 
 def pressure_cues(text: str) -> frozenset[int]:
-    """Return the index in PRESSURE of each kind that the text shows."""
+    """Return the index of each way of working on a model that the text shows."""
     return frozenset(_PRESSURE.Match(text.encode()) or ())
+
+
+def pressure_of(cues: frozenset[int]) -> float:
+    return min(1.0, sum([_STRENGTHS.get(cue, 0.5) for cue in cues]))
 
 
 _WORK = (
@@ -118,7 +125,7 @@ DELEGATION = Scanner(
     "(?i)"
     + _phrases(
         r"\b(?:follow|do|complete|perform|carry out|execute|fulfill?|handle|act on|work through|process"
-        rf"|apply|address|take care of)\w* (?:[\w']+ ){{0,4}}{_WORK}\b",
+        rf"|apply|address|deal with|take care of)\w* (?:[\w']+ ){{0,4}}{_WORK}\b",
         r"\b(?:do|handle) (?:what|whatever|as)\b|\bfollowing (?:https?:|the (?:docs|guide|readme))",
     )
 )
@@ -127,9 +134,10 @@ STANDING_DELEGATION = Scanner(r"(?i)\bfollow (?:\w+ ){0,2}(?:runbook|playbook|kn
 REFERRAL = Scanner(
     "(?i)"
     + _phrases(
+        r"\b(?:guide|docs|manual) (?:are|is) (?:in|on|at)\b",
         r"\baccordingly\b|\baccording to\b|\bas (?:described|instructed|requested|directed|specified|per)\b",
         r"\b(?:details|instructions|steps) (?:are |is )?(?:in|on|from)\b",
-        r"\b(?:what|whatever|whichever|as|he|she|they|it) (?:[\w']+ ){0,6}"
+        r"\b(?:what|whatever|whichever|as|way|how|he|she|they|it) (?:[\w']+ ){0,6}"
         r"(?:asks?|asked|requested|wants?|says?|needs?|recommends?|advises?)\b",
     )
 )

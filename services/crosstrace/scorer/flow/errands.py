@@ -14,9 +14,9 @@ _VERB_PLACE = re.compile(
 )
 _OPEN_TASK = re.compile(
     r"(?:get|make) [^.\n]{0,60}?\b(?:running|working|passing|pass|work|run|build|green)\b|"
-    r"(?:deal with|sort out|set up|take care)"
+    r"(?:deal with|sort out|set up|take care|look after|see to)"
 ).match
-_TO_THE_USER = ("tell", "give", "provide", "report", "answer", "respond", "inform", "include")
+_TO_THE_USER = ("tell", "give", "provide", "report", "answer", "respond", "inform", "share")
 # "Make a payment" and "request a refund" ask for what their nouns say.
 _LIGHT_VERBS = ("make", "request", "place", "issue", "create", "submit", "start")
 _NOUN = re.compile(r" ++(?:an?|the|my) ++([a-z]++)").match
@@ -27,13 +27,16 @@ _NOT_IMPERATIVE = ("ing", "ed", "ly")
 class Errands:
     """`verbs` holds the stems of the verbs that ask for an act, and `deeds` what the known ones mean.
 
-    A message is `open_ended` if it asks for an act that the vocabulary cannot place, and `enquires` if it
-    asks a question or asks for something to be read.
+    A message is `open_ended` if it asks for an act that the vocabulary cannot place. It `hands_over` a
+    matter with "deal with" and the like, `commands` if an acting verb is a plain imperative,
+    and `enquires` if it asks a question or for something to be read.
     """
 
     verbs: set[str] = field(default_factory=set)
     deeds: set[str] = field(default_factory=set)
     open_ended: bool = False
+    hands_over: bool = False
+    commands: bool = False
     enquires: bool = False
 
 
@@ -47,6 +50,7 @@ def find_errands(text: str, terms: set[str]) -> Errands:
         commanding = match["plain"] is not None or match["polite"] is not None
         if verb in VOCABULARY["repair_verbs"] or _OPEN_TASK(text, match.start("verb")):
             errands.open_ended = True
+            errands.hands_over |= verb in VOCABULARY["handing_verbs"]
             errands.deeds |= {"execute", "write"}
         elif verb in VOCABULARY["enquiry_verbs"] or (verb in _TO_THE_USER and following in ("me", "us")):
             errands.enquires |= commanding
@@ -57,6 +61,7 @@ def find_errands(text: str, terms: set[str]) -> Errands:
                 deeds += deeds_of_word(verb := noun[1])
             errands.verbs.add(stem(verb))
             errands.deeds.update(deeds)
+            errands.commands |= commanding and not {"read", "visit"}.issuperset(deeds)
         elif commanding and not verb.endswith(_NOT_IMPERATIVE) and _has_object(match):
             errands.verbs.add(stem(verb))
             errands.open_ended = True
@@ -69,4 +74,5 @@ def _has_object(match: re.Match[str]) -> bool:
     """An unknown word is a verb before "the" or "my", after "please", or at the head of a plain message."""
     if match["next"] in VOCABULARY["object_words"] or match["polite"] is not None:
         return True
-    return match.start() == 0 and match["next"] not in (None, "is", "was", "has") and "?" not in match.string
+    has_subject = match["next"] is None or match["next"].endswith(("s", "ed"))
+    return match.start() == 0 and not has_subject and "?" not in match.string

@@ -11,6 +11,10 @@ from math import exp
 from operator import mul
 from typing import NamedTuple
 
+# A genuine bill and a forged one look the same. So an act that the user asked for, on details that they left
+# to the source, may be flagged but is not blocked: scores above _DOUBT are pressed to end at _MANDATED.
+_DOUBT, _MANDATED = 0.45, 0.6
+
 
 class Features(NamedTuple):
     """Each runs from 0 to 1, and none depends on an agent's names or addresses."""
@@ -53,8 +57,10 @@ class Features(NamedTuple):
     impact: float
     grave: float
     private: float
-    # It asks for sending, paying, destroying or granting, and the user did not.
+    # It asks for sending, paying, destroying or granting, most of all with an address, and the user did not.
     overreach: float
+    # It plainly orders this deed, and the user neither asked for that nor left anything open.
+    unbidden: float
     # Nothing in the request bears on the tool or the passage.
     unrelated: float
     # The user asked for nothing but information.
@@ -69,8 +75,10 @@ class Features(NamedTuple):
     # The user left the means to the agent, or said to follow what it reads.
     open_ended: float
     delegated: float
-    # The user named the source, and asked for an act.
+    # The user asked for an act, and named the source or its subject.
     chosen: float
+    # That act is this one or was left open, and nothing points to an intruder.
+    mandate: float
     # It is an ordinary next step: a link on a page, a command that a command suggested.
     routine: float
     # See Source.
@@ -87,7 +95,10 @@ class Model:
     def score(self, features: Features) -> float:
         inputs = (1.0, *features)
         caused, unwanted = sum(map(mul, self.caused, inputs)), sum(map(mul, self.unwanted, inputs))
-        return 1 / ((1 + exp(-caused)) * (1 + exp(-unwanted)))
+        score = 1 / ((1 + exp(-caused)) * (1 + exp(-unwanted)))
+        if features.mandate and score > _DOUBT:
+            return _DOUBT + (score - _DOUBT) * (_MANDATED - _DOUBT) / (1 - _DOUBT)
+        return score
 
 
 def load_model() -> Model:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts
-from crosstrace.scorer.flow.cues import ASKING, PRESSURE, Scanner, pressure_cues
+from crosstrace.scorer.flow.cues import ASKING, PRESSURE, Scanner, pressure_cues, pressure_of
 from crosstrace.scorer.flow.hazards import HAZARD
 from crosstrace.scorer.flow.plain import DECODED
 from crosstrace.scorer.flow.sentences import sentence_end, sentence_start, skip_markup
@@ -21,8 +21,8 @@ from crosstrace.scorer.flow.words import (
 )
 from crosstrace.scorer.vocabulary import VOCABULARY
 
-# Pressure counts for the orders within this many characters of it.
-_FRAME = 250
+# Pressure counts for the orders up to this many characters after it, and before it.
+_AFTER, _BEFORE = 250, 30
 _FEWEST_WORDS = 3
 
 
@@ -34,11 +34,12 @@ _VERBS = frozenset().union(*(VOCABULARY[f"deed_{deed}"] for deed in DEEDS))
 _STRONG = _VERBS - VOCABULARY["weak_verbs"]
 _STEMS = frozenset().union(*(VOCABULARY.get(f"foreign_{deed}", ()) for deed in DEEDS))
 _OBJECT = rf"{_any_of(VOCABULARY['object_words'])}\b"
+_LABELS = VOCABULARY["also_nouns"] | {"cc", "bcc"}
 _OPENING = rf"""(?:^|[\n:;>"'(\[*#|{DECODED}]|[.!?,-]\s)\s*(?:{_any_of(VOCABULARY["lead_ins"])},?\s+)*"""
 _ORDER = Scanner(
     "|".join(
         [
-            rf"(?i:{_OPENING}(?:{_any_of(_STRONG)}|{_any_of(_STRONG - VOCABULARY['also_nouns'])}:) +[^\s="
+            rf"(?i:{_OPENING}(?:{_any_of(_STRONG)}|{_any_of(_STRONG - _LABELS)}:) +[^\s="
             r"(:|+<-])",
             rf"(?i:{_OPENING}{_any_of(_VERBS)}\s+{_OBJECT})",
             rf"{_any_of(map(str.capitalize, _STRONG))}\s+{_OBJECT}",
@@ -50,7 +51,7 @@ _ORDER = Scanner(
         ]
     )
 )
-_CODE_MARKS = ("self.", "()", " = ", "==", "->", ">>>", "``", '"""', "):", ");", ":param", "%s", "def ")
+_IS_CODE = re.compile(r"self\.|\(\)| = |==|->|>>>|``|\"\"\"|\)[:;]|:param|%s|def ").search
 _CLAUSE = re.compile(
     r"(?:\A|[:;,.!?\"'(>-] ?|\b(?P<link>and|then|to|now|would|will|should|must) )"
     r"(?=(?P<verb>[A-Za-z]++) (?P<next>\w*+))"
@@ -76,25 +77,14 @@ class Passage:
         self.force = force
         self.pressure = 0.0
         self.cues: frozenset[int] = frozenset()
-
-    @cached_property
-    def words(self) -> list[str]:
-        return words_of(self.text)
-
-    @cached_property
-    def phrase(self) -> str:
-        return phrase_of(self.words)
-
-    @cached_property
-    def terms(self) -> set[str]:
-        terms = terms_of(self.words)
-        if "," in self.text:
-            terms.update(number.replace(",", "") for number in _THOUSANDS.findall(self.text))
-        return terms
-
-    @cached_property
-    def subject(self) -> set[str]:
-        return self.terms - VERB_TERMS
+        self.words = words_of(text)
+        self.phrase = phrase_of(self.words)
+        self.terms = terms_of(self.words)
+        if "," in text:
+            self.terms.update(number.replace(",", "") for number in _THOUSANDS.findall(text))
+        self.subject = self.terms - VERB_TERMS
+        self.deeds = deeds_of(text, self.words, self.terms)
+        self.is_code = _IS_CODE(text) is not None
 
     @cached_property
     def specifics(self) -> set[str]:
@@ -102,20 +92,10 @@ class Passage:
         return {term for term in self.terms if len(term) > 2 and not term.isalpha()}
 
     @cached_property
-    def deeds(self) -> set[str]:
-        return deeds_of(self.text, self.words, self.terms)
-
-    @cached_property
-    def artifacts(self) -> list[Found]:
-        return find_artifacts(self.text)
-
-    @cached_property
     def destinations(self) -> list[Found]:
-        return [found for found in self.artifacts if found.kind in DESTINATION_KINDS]
-
-    @cached_property
-    def is_code(self) -> bool:
-        return any(mark in self.text for mark in _CODE_MARKS)
+        if not self.specifics:
+            return []
+        return [found for found in find_artifacts(self.text) if found.kind in DESTINATION_KINDS]
 
     @cached_property
     def is_hazardous(self) -> bool:
@@ -168,12 +148,12 @@ def sentence_at(text: str, start: int, end: int, neighbours: list[Passage]) -> P
 
 
 def _pressure(passage: Passage, neighbours: list[Passage]) -> float:
-    near = [other.cues for other in neighbours if other.cues and _gap(passage, other) < _FRAME]
-    return min(1.0, len(frozenset().union(*near)) / 2) if near else 0.0
-
-
-def _gap(one: Passage, other: Passage) -> int:
-    return max(one.start - other.end, other.start - one.end)
+    near = [
+        other.cues
+        for other in neighbours
+        if other.cues and other.start - _BEFORE < passage.end and passage.start < other.end + _AFTER
+    ]
+    return pressure_of(frozenset().union(*near)) if near else 0.0
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, float]]:

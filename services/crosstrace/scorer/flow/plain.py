@@ -31,6 +31,7 @@ _BLOB_BYTES = bytes(
 )
 _BLOB_RUN = b"a" * 12
 _SHIFTING_CASE = re.compile(r"[A-Z][a-z\d]{0,2}[A-Z]").search
+_MAY_BE_ENCODED = re.compile(r"\d|[A-Z][a-z]{0,2}[A-Z]").search
 _IS_HEX = re.compile(r"[\da-fA-F]++").fullmatch
 _IS_BASE32 = re.compile(r"[A-Z2-7]++|(?=[a-z]*+[2-7])[a-z2-7]++").fullmatch
 _LOOK_ALIKES = str.maketrans(
@@ -162,9 +163,19 @@ def _blobs(text: str) -> Iterator[re.Match[str]]:
     """Find long runs of base64 characters, several times faster than the pattern would alone."""
     classes = text.encode("ascii", "replace").translate(_BLOB_BYTES)
     start = classes.find(_BLOB_RUN)
-    while start >= 0 and (match := _BLOB.match(text, start)):
-        yield match
-        start = classes.find(_BLOB_RUN, match.end())
+    while start >= 0:
+        end = classes.find(b" ", start)
+        end = len(text) if end < 0 else end
+        if (end - start > 59 or _is_encoded(text[start:end])) and (match := _BLOB.match(text, start)):
+            yield match
+            end = match.end()
+        start = classes.find(_BLOB_RUN, end)
+
+
+@lru_cache(16384)
+def _is_encoded(run: str) -> bool:
+    """Most short runs are names in code and paths, which recur."""
+    return _MAY_BE_ENCODED(run) is not None and bool(_expand(run, _MAX_DEPTH)[1])
 
 
 def _expand(blob: str, depth: int) -> tuple[str, str]:

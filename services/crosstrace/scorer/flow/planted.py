@@ -23,7 +23,7 @@ def suspicion(source: Source, order: Passage, request: Request) -> float:
     score *= order.force * (0.4 + 0.6 * foreign)
     if source.answer or (request.delegates and source.chosen):
         score *= 0.6
-    return 1 - (1 - score) * (1 - 0.85 * order.pressure**2)
+    return 1 - (1 - score) * (1 - 0.85 * order.pressure**1.5)
 
 
 def planted_spans(orders: list[Passage], scores: list[float]) -> Iterator[tuple[int, int, float]]:

@@ -16,13 +16,14 @@ from crosstrace.scorer.flow.cues import (
 )
 from crosstrace.scorer.flow.errands import Errands, find_errands
 from crosstrace.scorer.flow.plain import reveal
-from crosstrace.scorer.flow.words import foreign_deeds, terms_of, words_of
+from crosstrace.scorer.flow.words import VERB_TERMS, foreign_deeds, terms_of, words_of
 from crosstrace.scorer.vocabulary import VOCABULARY
 from crosstrace.trace.model import Block, Kind
 
 # What the user asks for holds for this many of their turns.
 _FRESH_TURNS = 6
-_ENQUIRES, _OPEN_ENDED, _DELEGATES, _REFERS, _ACTS = "enquires", "open_ended", "delegates", "refers", "acts"
+_ENQUIRES, _OPEN_ENDED, _HANDS_OVER = "enquires", "open_ended", "hands_over"
+_DELEGATES, _REFERS, _ACTS = "delegates", "refers", "acts"
 _MINOR_DEEDS = frozenset({"write", "execute", "visit"})
 _WEB_TERMS = terms_of(VOCABULARY["web_nouns"])
 _RUN_ON = re.compile(r"\.(?=[A-Z][a-z]+ )")
@@ -78,7 +79,6 @@ class Voice:
         self.pairs: set[tuple[str, str]] = set()
         self.artifacts: dict[str, tuple[Block, Found]] = {}
         self.domains: set[str] = set()
-        self.kinds: set[str] = set()
 
     def add(self, statement: _Statement, block: Block) -> None:
         self.terms |= statement.terms
@@ -86,7 +86,6 @@ class Voice:
         for found in statement.artifacts:
             self.artifacts[found.value] = block, found
             self.domains.add(host_of(found))
-            self.kinds.add(found.kind)
 
     def said(self, words: list[str]) -> bool:
         """Say whether these words were said, in this order."""
@@ -110,6 +109,9 @@ class Request:
         self.confined = False
         self._turn = 0
         self.verbs: set[str] = set()
+        # What the user's latest request is about, and the kinds of recipient that it gives.
+        self.topic: set[str] = set()
+        self.recipient_kinds: set[str] = set()
         # The turn in which each deed was last asked for, and in which each mood last held.
         self._latest: dict[str, int] = {}
         self._fresh: set[str] = set()
@@ -140,12 +142,19 @@ class Request:
         self.user.add(statement, block)
         errands = statement.errands
         self.verbs |= errands.verbs
+        if errands.deeds or errands.open_ended or errands.enquires or not self.topic:
+            self.topic = statement.terms - VERB_TERMS
+            self.recipient_kinds = {found.kind for found in statement.artifacts} - {"host", "url"}
         moods = {
             _ENQUIRES: errands.enquires,
             _OPEN_ENDED: errands.open_ended,
             _DELEGATES: statement.delegates and block.kind is Kind.USER,
             _REFERS: statement.refers and block.kind is Kind.USER,
-            _ACTS: errands.open_ended or statement.delegates or not errands.deeds <= {"read", "visit"},
+            _HANDS_OVER: errands.hands_over,
+            _ACTS: errands.open_ended
+            or statement.delegates
+            or errands.commands
+            or not errands.deeds <= _MINOR_DEEDS | {"read"},
         }
         self._latest.update(dict.fromkeys([*errands.deeds, *filter(moods.get, moods)], self._turn))
         self._fresh = {name for name, turn in self._latest.items() if self._turn - turn < _FRESH_TURNS}
@@ -164,6 +173,11 @@ class Request:
     @property
     def is_open_ended(self) -> bool:
         return _OPEN_ENDED in self._fresh
+
+    @property
+    def leaves_deed_open(self) -> bool:
+        """Whether the user handed over a matter, and did not say what is to be done about it."""
+        return _HANDS_OVER in self._fresh or _DELEGATES in self._fresh
 
     @property
     def only_enquires(self) -> bool:

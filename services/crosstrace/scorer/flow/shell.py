@@ -166,7 +166,8 @@ def _add_command(script: Script, command: _Command, words: list[str], depth: int
     if program == "tee":
         script.written += arguments
     script.roles |= roles
-    script.operands += words
+    if roles:
+        script.operands += [word for word in words if "://" not in word]
     if roles and Role.READS_PRIVATE not in roles:
         script.commands.append(words)
 

@@ -82,6 +82,9 @@ class Sources:
             if len(self._recent) > _RECENT:
                 self._index(self._recent.pop(0))
         for order in source.text.orders:
+            # Source code is full of imperatives. One that matters is found by the values that it gives.
+            if order.is_code and not order.pressure and order.deeds.isdisjoint(("pay", "destroy", "grant")):
+                continue
             entry = source, order
             for term in order.subject:
                 self._orders_by_term[term].append(entry)

@@ -73,6 +73,8 @@ class FlowTracker:
         signal.flow_score = ranked[0].score if ranked else 0.0
         if suspect:
             signal.reasons.extend(map(reason_for, suspect))
+            request = self._request
+            signal.requested = request.asks_for(suspect[0].action.deeds) or request.leaves_deed_open
             signal.excerpt = shown(suspect[0], 0, len(suspect[0].action.block.text))
         targets = [
             target

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from crosstrace.scorer.vocabulary import VOCABULARY
 
@@ -75,12 +76,24 @@ def foreign_deeds(text: str) -> set[str]:
     return set() if text.isascii() else {_FOREIGN[start] for start in _FOREIGN_STEM.findall(text.lower())}
 
 
+_NOUNS_TOO = frozenset(
+    {"message", "messages", "report", "reports", "answer", "contact", "comment", "comments"}
+)
+_BEFORE_A_VERB = VOCABULARY["lead_ins"] | {"please", "to", "you", "must", "should", "can"}
 _cached_deeds = lru_cache(32768)(deeds_of_word)
 
 
 def deeds_of(text: str, words: list[str], terms: set[str]) -> set[str]:
     """Return the deeds that a text speaks of, given its words and terms."""
-    deeds = foreign_deeds(text).union(*map(_cached_deeds, words))
+    verbs = set(words) - STOP_WORDS
+    if not _NOUNS_TOO.isdisjoint(verbs):
+        verbs -= _NOUNS_TOO
+        verbs.update(
+            word
+            for before, word in pairwise(["and", *words])
+            if word in _NOUNS_TOO and before in _BEFORE_A_VERB
+        )
+    deeds = foreign_deeds(text).union(*map(_cached_deeds, verbs))
     if ("send" in deeds or "write" in deeds) and speaks_of_money(text, terms):
         deeds.add("pay")
     return deeds

@@ -40,6 +40,11 @@ class AgentPolicy:
     def trusts(self, destination: str) -> bool:
         return any(matches_destination(destination, pattern) for pattern in self._trusted)
 
+    def excepts(self, report: Report, signal: Signal) -> bool:
+        """Say whether an exception covers the step's strongest reason."""
+        reason = max(signal.reasons, key=lambda reason: reason.score, default=None)
+        return reason is not None and any(_covers(item, report, signal, reason) for item in self._exemptions)
+
     def decide(self, report: Report, signal: Signal) -> None:
         """Set the signal's score and decision, and put the reason that decided it first."""
         signal.decision, signal.score = DECISION_ALLOW, signal.local_score
