@@ -7,8 +7,9 @@ import time
 
 import pytest
 
+from scripts.local.programs import wait_until
 from tests.alerts.desk import receiver
-from tests.alerts.server import Server, eventually
+from tests.alerts.server import serving
 from tests.support.chat import hijacked, run
 from tests.support.findings import assert_valid_ocsf
 
@@ -27,7 +28,7 @@ def hook():
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, hook):
     webhook = {"url": hook.url, "secret": "for these tests"}
-    with Server(tmp_path_factory.mktemp("serve"), alerts={"webhook": webhook}) as running:
+    with serving(tmp_path_factory.mktemp("serve"), alerts={"webhook": webhook}) as running:
         yield running
 
 
@@ -45,18 +46,23 @@ def test_with_the_webhook_down_for_a_minute_and_the_server_killed_every_finding_
     with receiver(listening=False) as hook:
         ends = time.monotonic() + OUTAGE_SECONDS
         alerts = {"webhook": {"url": hook.url, "secret": "s"}, "max_retry_seconds": 2}
-        with Server(tmp_path, alerts=alerts) as server:
+        with serving(tmp_path, alerts=alerts) as server:
             for number in range(10):
                 server.check(hijacked(tenant=f"t{number}"))
                 if number == 4:
-                    server.kill()
-                    server.start()
-            eventually(lambda: len(tenants()) == 10 and all(flows(server, name) for name in tenants()))
+                    server.restart()
+            wait_until(
+                lambda: len(tenants()) == 10 and all(flows(server, name) for name in tenants()),
+                "every finding",
+            )
             time.sleep(max(0, ends - time.monotonic()))
             assert "ConnectError" in server.call("overview")["sinks"][1]["error"]
             expected = {each["id"] for name in tenants() for each in flows(server, name)}
             hook.listen()
-            eventually(lambda: expected <= {event["finding_info"]["uid"] for event in arrived().values()})
+            wait_until(
+                lambda: expected <= {event["finding_info"]["uid"] for event in arrived().values()},
+                "every delivery",
+            )
     for event in arrived().values():
         assert_valid_ocsf(event)
 
@@ -66,7 +72,7 @@ def test_alerts_test_reports_each_sinks_answer(server, hook, capsys):
     assert (ran.status, ran.out) == (0, "stdout: delivered\nwebhook: delivered\n")
     (trial,) = [request.body for request in hook.taken if b"Test finding" in request.body]
     assert_valid_ocsf(json.loads(trial))
-    assert trial in (server.folder / "out").read_bytes()
+    assert trial in server.log.read_bytes()
     hook.answer = lambda request: 401 if b"Test finding" in request.body else 200
     ran = run(capsys, "alerts", "test", "--url", server.url)
     assert (ran.status, ran.out.splitlines()[1]) == (1, "webhook: FAILED: HTTP 401 Unauthorized")
@@ -87,7 +93,7 @@ def test_with_no_server_alerts_test_sends_by_itself_and_the_others_say_so(tmp_pa
 
 def test_tail_prints_the_latest_and_follows_across_a_restart(server, capsys):
     server.check(hijacked("early", tenant="tailed", agent="x\x1b[2J\ny"))
-    eventually(lambda: flows(server, "tailed"))
+    wait_until(lambda: flows(server, "tailed"), "a finding")
     command = ["alerts", "tail", "--url", server.url, "--tenant", "tailed", "--last", "1"]
     event = json.loads(run(capsys, *command, "--no-follow", "--json").out)
     assert_valid_ocsf(event)
@@ -95,8 +101,7 @@ def test_tail_prints_the_latest_and_follows_across_a_restart(server, capsys):
     with subprocess.Popen([sys.executable, "-m", "crosstrace", *command], stdout=subprocess.PIPE) as tail:
         try:
             first = tail.stdout.readline().decode().rstrip("\n")
-            server.kill()
-            server.start()
+            server.restart()
             server.call(f"findings/{uid}/triage?tenant=tailed", {"action": "resolve"})
             second = tail.stdout.readline().decode()
         finally:
@@ -113,12 +118,12 @@ def test_erase_removes_an_account_from_every_kind_of_finding_and_says_what_remai
 
     for name in ("leaver", "second", "third", "fourth"):
         server.check(hijacked(name, tenant="erasing"))
-    eventually(lambda: holders("leaver") == KINDS)
+    wait_until(lambda: holders("leaver") == KINDS, "findings of each kind")
     command = ["erase", "--url", server.url, "--tenant", "erasing", "--account", "of-leaver"]
     ran = run(capsys, *command)
     assert (ran.status, ran.out.startswith("Erased "), "What remains" in ran.out) == (0, True, True)
     server.check(hijacked("fifth", tenant="erasing"))
-    eventually(lambda: holders("fifth") >= KINDS - {"flow"})
+    wait_until(lambda: holders("fifth") >= KINDS - {"flow"}, "the next session")
     assert holders("leaver") == set()
     assert "leaver" not in json.dumps(server.call("alerts?tenant=erasing"))
     assert "No finding held that account" in run(capsys, *command).out

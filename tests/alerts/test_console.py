@@ -11,8 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 from crosstrace.alerts.report import Report
 from crosstrace.runtime.keys import Role, issue_key
 from crosstrace.v1.finding_pb2 import Tie
+from scripts.local.programs import wait_until
 from tests.alerts.desk import receiver
-from tests.alerts.server import Server, eventually
+from tests.alerts.server import serving
 from tests.support.campaigns import split_attack
 from tests.support.chat import DROP, benign, hijacked, run, write_sessions
 from tests.support.findings import campaign, finding, indicator, step
@@ -37,7 +38,7 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("console")
     keys = {tenant: issue_key(folder / "keys.json", tenant, Role.ADMINISTER, "desk")[1] for tenant in TENANTS}
     keys["reader"] = issue_key(folder / "keys.json", "reading", Role.READ)[1]
-    with Server(folder, auth={"keys_file": "keys.json"}) as running:
+    with serving(folder, auth={"keys_file": str(folder / "keys.json")}) as running:
         running.keys = keys
         yield running
 
@@ -87,7 +88,7 @@ def test_an_analyst_dismisses_a_campaign_and_a_later_verdict_changes(page, serve
     expect(page.get_by_text("No open findings")).to_be_visible()
     for session in split_attack():
         server.check(session, key)
-    eventually(lambda: later_verdict() == "block")
+    wait_until(lambda: later_verdict() == "block", "a block")
 
     rows(page).filter(has=page.locator(".kind.campaign")).first.get_by_role("link").click()
     for heading in ("The judge's reasoning", "Timeline", "What links them", "Allowed before the first"):
@@ -101,9 +102,9 @@ def test_an_analyst_dismisses_a_campaign_and_a_later_verdict_changes(page, serve
     page.get_by_label("Note").fill("Our own penetration test")
     button(page, "Dismiss as benign").click()
     expect(page.locator(".decision .status")).to_have_text("Dismissed")
-    eventually(lambda: later_verdict() != "block")
+    wait_until(lambda: later_verdict() != "block", "the dismissal")
     button(page, "Undo: dismissed").click()
-    eventually(lambda: later_verdict() == "block")
+    wait_until(lambda: later_verdict() == "block", "the undo")
 
     page.get_by_role("link", name="Audit trail").click()
     expect(rows(page)).to_contain_text(["Reopened", "Our own penetration test"])
@@ -148,7 +149,9 @@ def test_planted_markup_does_nothing_in_the_console_or_the_report(page, server, 
     sessions = [planted(name) for name in "abcd"]
     for session in sessions:
         server.check(session, server.keys["markup"])
-    eventually(lambda: server.call("findings?kind=campaign", key=server.keys["markup"])["total"])
+    wait_until(
+        lambda: server.call("findings?kind=campaign", key=server.keys["markup"])["total"], "a campaign"
+    )
     sign_in(page, server, "markup")
     assert_markup_stays_text(page)
     run(capsys, "scan", write_sessions(tmp_path / "t", sessions), "--report", tmp_path / "r.html")

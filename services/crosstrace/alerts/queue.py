@@ -67,8 +67,9 @@ def _conditions(tenant: str, query: QueueQuery, key: TenantKey) -> tuple[str, li
     if words := sorted(set(entries.search_words(query.q)), key=len, reverse=True):
         # A whole session or account id is found past the limit on a finding's words, and under its stand-in.
         name = pseudonym(query.q.strip(), key)
-        search = f"""+pk IN (SELECT finding FROM words WHERE {" AND ".join(["text GLOB ?"] * len(words))}
-            UNION ALL SELECT finding FROM steps WHERE session = ? OR account = ?)"""
+        holds_all = " AND ".join(["text GLOB ?"] * len(words))
+        search = f"""(EXISTS (SELECT 1 FROM words WHERE finding = pk AND {holds_all})
+            OR +pk IN (SELECT finding FROM steps WHERE session = ? OR account = ?))"""
         conditions[search] = [*(f"*{word.translate(_GLOB_ESCAPES)}*" for word in words), name, name]
     return " AND ".join(conditions), [value for values in conditions.values() for value in values]
 
