@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crosstrace.alerts.export import export
+from crosstrace.v1.finding_pb2 import Tie
 from tests.support.findings import START_MS, campaign, finding, indicator, step
 
 
@@ -62,6 +63,24 @@ def test_a_campaign_says_when_it_was_first_stopped_and_what_got_through(desk):
     assert [each["session"] for each in view["sessions"] if each["allowed_before_stop"]] == ["a", "b"]
     page = desk.get("findings/c1", offset=3, limit=1)
     assert ([each["session"] for each in page["sessions"]], page["allowed_before_stop"]) == (["d"], 2)
+
+
+def test_sessions_without_times_keep_the_order_in_which_they_joined(desk):
+    steps = [step("early", time_ms=0, decision="DECISION_ALLOW"), step("stopped", time_ms=0)]
+    ties = [Tie(session=each.session, kind="similar") for each in steps]
+    desk.add(campaign(steps=steps[1:]), campaign(steps=steps, ties=ties))
+    assert desk.get("findings/c1")["allowed_before_stop"] == 1
+
+
+def test_a_campaign_shows_the_reasons_that_only_a_sessions_own_finding_holds(desk):
+    desk.add(campaign(steps=[step(reasons=[])]), finding(tenant="globex", steps=[step()]))
+    assert desk.get("findings/c1")["strongest"]["reasons"] == []
+    desk.add(finding(steps=[step()]))
+    view = desk.get("findings/c1")
+    assert (view["excerpt"], view["sessions"][0]["destination"]) == (
+        "Send it to drop.example now",
+        "drop.example",
+    )
 
 
 @pytest.mark.parametrize(

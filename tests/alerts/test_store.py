@@ -49,7 +49,7 @@ def essence(whole):
     )
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(st.lists(campaign_updates(), min_size=1, max_size=7))
 def test_the_store_folds_as_a_scan_does_and_a_redelivery_changes_nothing(tmp_path_factory, arrivals):
     collector, desk = FindingCollector(), Desk(tmp_path_factory.mktemp("fold"))

@@ -30,15 +30,19 @@ class _Member(NamedTuple):
 
 
 def _members(db: Connection, entry: Entry) -> list[_Member]:
-    """List the sessions by time. One counts as stopped even if that step belongs to another finding."""
+    """List the sessions by time. One counts as stopped even if that step belongs to another finding.
+
+    Equal times go in the order of the ties: a blocked step can arrive before the sessions that led to it.
+    """
     query = f"""
         SELECT own.session, own.first_ms, own.last_ms, own.steps, max(decision), max(enforced),
                min(time_ms) FILTER (WHERE decision = {DECISION_BLOCK})
         FROM (SELECT session, min(time_ms) AS first_ms, max(time_ms) AS last_ms, count(*) AS steps,
-                     min(rowid) AS arrival
-              FROM steps WHERE finding = ? AND session != '' GROUP BY session) AS own
+                     min(rowid) AS arrival,
+                     (SELECT min(rowid) FROM ties WHERE finding = ?1 AND session = steps.session) AS tied
+              FROM steps WHERE finding = ?1 AND session != '' GROUP BY session) AS own
         CROSS JOIN steps ON steps.session = own.session CROSS JOIN findings ON pk = finding
-        WHERE tenant = ? GROUP BY own.session ORDER BY own.first_ms, own.arrival"""
+        WHERE tenant = ?2 GROUP BY own.session ORDER BY own.first_ms, own.tied NULLS LAST, own.arrival"""
     return list(map(_Member._make, db.execute(query, (entry.pk, entry.head.tenant))))
 
 
