@@ -76,7 +76,7 @@ def dead_letter(consumer: str, message: Message, error: Exception) -> list[Recor
         partition=message.partition,
         offset=message.offset,
         key=message.key,
-        value=message.value,
+        value=message.value or b"",
         cause=cause,
     )
     records = [Record(Topic.DEAD_LETTERS, tenant, letter)]

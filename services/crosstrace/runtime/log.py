@@ -60,7 +60,9 @@ class Cursor(Protocol):
 
     topic: Topic
     partition: int
-    partition_count: int
+
+    @property
+    def partition_count(self) -> int: ...
 
     async def bounds(self) -> tuple[int, int]:
         """Return the first offset still kept, and the next to be written."""

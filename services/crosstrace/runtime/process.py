@@ -122,6 +122,9 @@ def run_process(name: str, settings: Settings, build: Callable[[Process], Awaita
     """Serve until SIGTERM or SIGINT. `build` adds the services, and must not wait for other parts."""
     configure_logging(settings.log_level)
     logging.captureWarnings(True)
+    # Below this, they log the messages themselves, raw agent text among them.
+    for library in ("aiokafka", "faust", "mode", "httpcore"):
+        logging.getLogger(library).setLevel(logging.INFO)
     if settings.log_level != "debug":
         # These log each request or each retry. `Dependency` logs what matters of that, once.
         for library in ("uvicorn", "httpx", "faust", "mode", "faiss"):

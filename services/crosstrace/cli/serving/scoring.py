@@ -11,6 +11,7 @@ from crosstrace.runtime.handler import Record, Unavailable
 from crosstrace.runtime.log import now_ms
 from crosstrace.runtime.process import Process
 from crosstrace.scorer.analysis import Analyser
+from crosstrace.scorer.assembly import drop_old_steps
 from crosstrace.scorer.decision import Case
 from crosstrace.scorer.live import LiveSessions
 from crosstrace.scorer.self_test import self_test
@@ -93,8 +94,12 @@ class Scoring:
         if not _is_large(session):
             return self._scorer.open_case(session, now_ms())
         loop = asyncio.get_running_loop()
-        analysed = await loop.run_in_executor(self._large_thread, self._large.advance, session, now_ms())
-        return self._scorer.case_for(*analysed)
+        self._scorer.complete(session, now_ms())
+        report, request = await loop.run_in_executor(
+            self._large_thread, self._large.advance, session, now_ms()
+        )
+        drop_old_steps(report, session)
+        return self._scorer.case_for(report, request)
 
     async def settle(self, case: Case, *, already_run: bool = False) -> list[Record]:
         """Put the case's questions to the judge, all at once, and return what is to be published."""
@@ -137,5 +142,4 @@ class _Rulings(dict[str, Ruling]):
 
 
 def _is_large(session: Session) -> bool:
-    """A piece stays with the scorer that holds its history."""
-    return session.piece is None and sum(len(block.text) for block in session.blocks) > _LARGE_CHARACTERS
+    return sum(len(block.text) for block in session.blocks) > _LARGE_CHARACTERS

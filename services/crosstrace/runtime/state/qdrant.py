@@ -149,7 +149,12 @@ class QdrantStore:
         while True:
             with self._client() as client:
                 records, offset = client.scroll(
-                    self._prefix + collection, in_scope, _SCROLL, offset=offset, with_payload=fields, **_READ
+                    self._prefix + collection,
+                    in_scope,
+                    _SCROLL,
+                    offset=offset,
+                    with_payload=[*fields],
+                    **_READ,
                 )
             found += map(_point, records)
             if offset is None:
