@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Tests start many processes, each of which would otherwise compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: chaos cluster demo test lint loadtest generate
 
@@ -37,7 +39,7 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
 
 # --native-tls trusts the machine's certificates, as pip does, which a company's mirror needs.
-INSTALL := $(BIN)/uv pip install --quiet --native-tls --python $(BIN)/python --constraint constraints.txt
+INSTALL := $(BIN)/uv pip install --quiet --native-tls --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
 .venv/runtime: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable .

@@ -53,9 +53,10 @@ def scaling(folder: Path) -> None:
         (folder / "in.jsonl").write_text("".join(lines[:count]))
         times.append(seconds("scan", folder / "in.jsonl"))
     start_up, short, long = times
+    net = (long - start_up) / (short - start_up)
     print(
         f"simulated: start-up {start_up:.1f} s, {_SIMULATED:,} sessions {short:.1f} s, ten times as many "
-        f"{long:.1f} s: {long / short:.1f} times, or {(long - start_up) / (short - start_up):.1f} without start-up"
+        f"{long:.1f} s: {long / short:.1f} times, or {net:.1f} without start-up"
     )
 
 

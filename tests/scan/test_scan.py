@@ -145,3 +145,11 @@ def test_more_jobs_and_a_prefix_of_the_input_give_the_same_verdicts(tmp_path, ca
     assert any(reason["class"] == "campaign" for verdict in whole for reason in verdict["reasons"])
     assert verdicts(None, "--jobs", 2) == whole
     assert prefix == whole[: len(prefix)]
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    path = write_sessions(tmp_path / "in.jsonl", [hijacked(agent="bürö")])
+    command = [sys.executable, "-m", "crosstrace", "scan", path]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert rb"b\xfcr\xf6" in done.stdout

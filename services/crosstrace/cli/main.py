@@ -1,6 +1,7 @@
 """The `crosstrace` command. A subcommand's module is imported only when it runs, which keeps help quick."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -57,6 +58,8 @@ def _run(args: argparse.Namespace) -> int:
     from crosstrace.runtime.logging import configure_logging
 
     configure_logging()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = args.run(args)
         sys.stdout.flush()

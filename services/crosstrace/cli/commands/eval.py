@@ -14,10 +14,7 @@ BENCHMARKS: dict[str, str] = {
 def configure(parser: argparse.ArgumentParser) -> None:
     subparsers = parser.add_subparsers(title="benchmarks", metavar="BENCHMARK", required=True)
     for name, summary in BENCHMARKS.items():
-        try:
-            benchmark = import_module(f"crosstrace.cli.commands.eval_{name.replace('-', '_')}")
-        except ModuleNotFoundError:
-            continue
+        benchmark = import_module(f"crosstrace.cli.commands.eval_{name.replace('-', '_')}")
         subparser = subparsers.add_parser(name, help=summary)
         benchmark.configure(subparser)
         subparser.set_defaults(benchmark=benchmark.run)
