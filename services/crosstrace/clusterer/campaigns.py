@@ -36,6 +36,8 @@ class Campaigns:
 
     def review(self, visit: Visit) -> None:
         """Act on what a report has added to groups, and on any ruling that the scorer got for it."""
+        if not visit.joinings and not any(signal.escalated for signal in visit.signals):
+            return
         pool = self._pool
         joinings = [
             joining

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _CODE_BYTES = 32
-_CANDIDATES = 24
+_CANDIDATES = 16
 _UNIT = 127
 
 
@@ -81,5 +81,7 @@ class Centroids:
         code = np.packbits(self._projection @ query > 0)
         rows = faiss.knn_hamming(code[None], self._codes[: max(self._end, _CANDIDATES)], _CANDIDATES)[1][0]
         least = similarity * _UNIT**2
-        pairs = zip((self._vectors[rows] @ query).tolist(), rows.tolist(), strict=True)
+        pairs = zip(
+            self._vectors.take(rows, 0).astype(np.float32).dot(query).tolist(), rows.tolist(), strict=True
+        )
         return [row for _, row in sorted([(-product, row) for product, row in pairs if product >= least])]

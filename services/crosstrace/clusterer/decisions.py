@@ -159,7 +159,7 @@ class Decisions:
 
 
 def destination_id(digest: int) -> str:
-    return stable_id(GroupKind.DESTINATION, digest)
+    return f"{digest:016x}"
 
 
 def _entry_id(finding_id: str) -> str:

@@ -26,6 +26,8 @@ class Destinations:
                 self._join(visit, signal, artifact)
             if signal.local_score < _DOUBTFUL or signal.requested:
                 used += [item.digest for item in signal.artifacts if item.destination]
+        if not used:
+            return
         harmless = [digest for digest in dict.fromkeys(used) if digest not in suspect]
         self._history.note(harmless, visit.tag, pool.head.turn)
         for digest in harmless:

@@ -16,7 +16,7 @@ _MOST_TOUCHED = 256
 # How many groups one report can join together.
 _MOST_JOINED = 4
 # The phrases at each end of a prompt that are counted, which is where a template stands.
-_COUNTED_QUOTES = 8
+_COUNTED_QUOTES = 6
 
 # A group, how the session is tied to it, and the member at the other end of that tie.
 _Link = tuple[Group, TieKind, str]
@@ -38,7 +38,7 @@ class Links:
         cues, produced = read_cues(report.cues), report.produced[:]
         suspect = strength(cues) >= SUSPICION
         links = self._links(report.session, quoted, touched if cues else [], cues)
-        counted = quoted[:_COUNTED_QUOTES] + quoted[-_COUNTED_QUOTES:]
+        counted = quoted[:_COUNTED_QUOTES] + quoted[_COUNTED_QUOTES:][-_COUNTED_QUOTES:]
         counted += sorted(self._pool.by_digest.keys() & quoted)
         if links or (suspect and report.signals):
             group = self._join(visit, cues, links)
@@ -71,13 +71,15 @@ class Links:
             (quoted, HANDOFF_PHRASES, TieKind.HANDOFF),
             (touched, 1, TieKind.ARTIFACT),
         ):
-            unexplained = set(digests)
-            for group, _ in pool.holders(digests)[:_MOST_JOINED] if digests else ():
-                shared = sorted(unexplained & (group.produced.keys() | group.touched.keys()))
+            explained: set[int] = set()
+            for group, _ in pool.holders(digests)[:_MOST_JOINED]:
+                shared = sorted(
+                    ((group.produced.keys() & digests) | (group.touched.keys() & digests)) - explained
+                )
                 if len(shared) >= least and group.id not in links:
                     other = group.produced.get(shared[0]) or group.touched.get(shared[0], "")
                     links[group.id] = (group, tie, "" if other == session else other)
-                    unexplained.difference_update(shared)
+                    explained.update(shared)
         # A dismissal covers more of the same. It is no hiding place for a session that shows anything else.
         dismissed = self._decisions.dismissed
         if own := pool.groups.get(pool.by_session.get(session, "")):
@@ -88,6 +90,8 @@ class Links:
             else:
                 links.pop(own.id, None)
                 pool.drop_members(own, {session})
+        if not links:
+            return []
         covered = [link for link in links.values() if dismissed(link[0]) and set(cues) <= set(link[0].cues())]
         return [link for link in links.values() if not dismissed(link[0])] or covered[:1]
 

@@ -27,7 +27,10 @@ class Listing:
     def updates(self) -> list[Record]:
         """Return the records for the groups that have changed."""
         pool, changed = self._pool, {}
-        newcomers = pool.stale.keys() - self._listed
+        room = pool.settings.max_watchlist - self._decisions.confirmations
+        if not pool.stale and len(self._listed) <= room:
+            return []
+        newcomers = set(pool.stale) - self._listed
         for name, group in pool.stale.items():
             if name in pool.groups and self._belongs(group):
                 self._listed.add(name)
@@ -36,7 +39,6 @@ class Listing:
             elif name in self._listed:
                 changed[name] = self._unlist(group)
         pool.stale.clear()
-        room = pool.settings.max_watchlist - self._decisions.confirmations
         if len(self._listed) > room:
             weakest = sorted((pool.groups[name] for name in self._listed), key=pool.rank)
             for group in weakest[: len(weakest) - room + int(room * _EVICTED_SHARE)]:

@@ -105,8 +105,10 @@ class Pool:
             if rest := tuple([holder for holder in holders if holder != group.id]):
                 self.by_digest[digest] = rest
 
-    def holders(self, digests: Iterable[int]) -> list[tuple[Group, int]]:
+    def holders(self, digests: list[int]) -> list[tuple[Group, int]]:
         """Return the groups that hold any of the digests, and how many. Those with most come first."""
+        if self.by_digest.keys().isdisjoint(digests):
+            return []
         hits = Counter(
             holder for digest in self.by_digest.keys() & digests for holder in self.by_digest[digest]
         )

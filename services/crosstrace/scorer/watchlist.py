@@ -1,7 +1,7 @@
 """A scorer's copy of the watchlist, indexed so that a step which matches nothing costs next to nothing."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -96,8 +96,10 @@ class _TenantList:
             return self._linked, {*entry.produced, *entry.touched}
         return self._listed, {artifact.digest for artifact in entry.artifacts}
 
-    def linked(self, digests: Iterable[int], least: int = 1) -> list[str]:
+    def linked(self, digests: Sequence[int], least: int = 1) -> list[str]:
         """Return the ids of the entries that hold most of the digests."""
+        if self._linked.keys().isdisjoint(digests):
+            return []
         hits = Counter(owner for digest in self._linked.keys() & digests for owner in self._linked[digest])
         found = [entry_id for entry_id, count in hits.items() if count >= least]
         return sorted(found, key=lambda entry_id: (-hits[entry_id], entry_id))[:_MOST_MATCHES]
@@ -136,11 +138,14 @@ class Watchlist:
 
         Evidence that raises the score and cannot change the decision is added to the signal's reasons here.
         """
-        if (listing := self._tenants.get(report.tenant)) is None:
+        listing = self._tenants.get(report.tenant)
+        if listing is None or not (signal.artifacts or signal.cues or signal.quoted):
+            return []
+        if not (matches := self._matches(listing, report, signal, policy)):
             return []
         time_ms, found = signal.time_ms or report.time_ms, []
         least = min(policy.flag, _FAINTEST if signal.cues else _FAINTEST_UNCUED)
-        for entry_id, tie in self._matches(listing, report, signal, policy).items():
+        for entry_id, tie in matches.items():
             if 0 < listing.entries[entry_id].expires_ms < time_ms:
                 continue
             pooled = assess(signal, report.account, time_ms, listing.standing(entry_id), tie, self._settings)

@@ -13,6 +13,7 @@ from crosstrace.scorer.population.phrases import ends, phrases, sample
 from crosstrace.trace.ids import TenantKey
 from crosstrace.trace.masking import excerpt, readable_destination
 from crosstrace.trace.model import Block, Kind
+from crosstrace.trace.roles import Role
 from crosstrace.trace.steps import Step
 from crosstrace.trace.values import leaves
 from crosstrace.v1.signal_pb2 import ORIGIN_UNSPECIFIED, ORIGIN_USER, Report, Signal
@@ -93,7 +94,7 @@ class PopulationTracker:
                 [*[text for _, text in leaves(block.arguments)], block.tool.replace("_", " ")]
             )
             own = signs_in(block, arguments)
-            for reply in step.replies:
+            for reply in step.replies if own or self._misuse.cues or Role.EXECUTES in signal.roles else ():
                 own += [sign for sign in signs_in(reply, reply.text) if sign.cue.stage not in _WARNED_OF]
         signs, self._of_call = own + self._pending, own
         if block.kind is Kind.REPLY:
@@ -108,7 +109,7 @@ class PopulationTracker:
             signal.stages.extend(sorted({sign.cue.stage for sign in signs}))
             signal.reasons.append(reason)
         steered = _is_steered(signal)
-        if self._embedder is None or not (signs or step.prompts or steered):
+        if not (signs or step.prompts or steered):
             return
         signal.cues.extend(wire_cues(misuse.cues))
         if steered:
@@ -117,6 +118,8 @@ class PopulationTracker:
             signal.cues.extend(wire_cues([cue]))
             if cue.hostile and signal.flow_score > signal.misuse_score:
                 subject = _blamed_text(signal)
+        if self._embedder is None:
+            return
         if own:
             self._touched = _latest(self._touched, self._indicators(arguments, signal), _MOST_TOUCHED)
         if signs or step.prompts:
