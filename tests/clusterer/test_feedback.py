@@ -116,3 +116,12 @@ def test_a_tombstone_stops_old_reports_and_not_later_ones():
     assert stage.tap.watchlist == {}
     stage.play(split_attack(session="later", time="2027-06-01T00:00:00Z")[0])
     assert stage.tap.watchlist != {}
+
+
+def test_a_session_that_a_full_group_has_dropped_leaves_nothing_to_erase():
+    stage = Stage()
+    stage.play(split_attack("faint")[0])
+    assert b"faint0" in stored(stage)
+    stage.play(*(split_attack(f"strong{index}-")[2] for index in range(50)))
+    stage.decide(ACTION_ERASE, account="of-faint0")
+    assert b"faint0" not in stored(stage)

@@ -11,6 +11,7 @@ from crosstrace.trace.ids import stable_id
 from crosstrace.v1.finding_pb2 import (
     FINDING_KIND_CAMPAIGN,
     SEVERITY_HIGH,
+    SEVERITY_LOW,
     SEVERITY_MEDIUM,
     Finding,
     Occurrence,
@@ -166,7 +167,10 @@ class Campaigns:
             return
         finding = Finding() if update is None else update
         finding.tenant, finding.id = self._pool.tenant, group.finding_id
-        finding.kind, finding.rule, finding.severity = FINDING_KIND_CAMPAIGN, RULE, SEVERITY_MEDIUM
+        finding.kind, finding.rule = FINDING_KIND_CAMPAIGN, RULE
+        finding.severity = (
+            SEVERITY_MEDIUM if finding.score >= self._pool.settings.alert_score else SEVERITY_LOW
+        )
         indicators: dict[bytes, None] = {}
         for member in members:
             member.reported = True

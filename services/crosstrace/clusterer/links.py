@@ -101,7 +101,7 @@ class Links:
         if not links and signal:
             links = [(pool.found(GroupKind.LINKED, signal.id), TieKind.ARTIFACT, "")]
         group = max((link[0] for link in links), key=lambda group: (group.raised, len(group.members)))
-        before = [session for link in links for session in link[0].members]
+        before = {session for link in links for session in link[0].members}
         for other, _, _ in links:
             if other is not group:
                 group.produced, group.touched = other.produced | group.produced, other.touched | group.touched
@@ -116,8 +116,9 @@ class Links:
         if signal:
             visit.joinings.append(Joining(group, signal, tie, news))
         pool.by_session.update(dict.fromkeys(group.members, group.id))
-        pool.forget_sessions(group, [session for session in before if session not in group.members])
-        if news:
+        if evicted := before - group.members.keys():
+            pool.disown(group, evicted)
+        if news or evicted:
             pool.changed(group)
         return group
 

@@ -116,7 +116,13 @@ class Pool:
             (self.groups[name], hits[name]) for name in sorted(hits, key=lambda name: (-hits[name], name))
         ]
 
-    def forget_sessions(self, group: Group, sessions: Iterable[str]) -> None:
+    def disown(self, group: Group, sessions: set[str]) -> None:
+        """Remove all trace of sessions that are no longer the group's members."""
+        for member in group.members.values():
+            if member.other_session in sessions:
+                member.other_session = ""
+        brought = [*group.produced.items(), *group.touched.items()]
+        self.release(group, [digest for digest, session in brought if session in sessions])
         for session in sessions:
             if self.by_session.get(session) == group.id:
                 del self.by_session[session]
@@ -128,19 +134,14 @@ class Pool:
         if self.centroids and group.vector:
             self.centroids.remove(group.row)
             del self.by_row[group.row]
-        self.release(group, [*group.produced, *group.touched])
-        self.forget_sessions(group, group.members)
+        if group.kind == GroupKind.LINKED:
+            self.disown(group, set(group.members))
 
     def drop_members(self, group: Group, sessions: set[str]) -> None:
         """Take sessions out of a group, with all that they brought."""
         for session in sessions:
             del group.members[session]
-        for member in group.members.values():
-            if member.other_session in sessions:
-                member.other_session = ""
-        brought = [*group.produced.items(), *group.touched.items()]
-        self.release(group, [digest for digest, session in brought if session not in group.members])
-        self.forget_sessions(group, sessions)
+        self.disown(group, sessions)
         self.changed(group)
         if group.kind != GroupKind.SIMILAR and not group.accounts():
             self.remove(group)
