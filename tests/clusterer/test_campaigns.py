@@ -160,9 +160,7 @@ def test_the_clusterer_escalates_what_a_lagging_scorer_missed():
     """Scorers that have yet to see the watchlist allow every piece, and the campaign is still raised."""
     stage = Stage()
     for piece in split_attack():
-        lagging = Stage()
-        assert lagging.blocked(piece) == [False]
-        stage.pipeline.publish(lagging.tap.log)
+        stage.play_lagging(piece)
     assert len(stage.tap.questions) == 1
     [finding] = stage.campaigns()
     assert [step.decision for step in finding.occurrences] == [DECISION_ALLOW] * 4

@@ -37,7 +37,10 @@ def recorded():
     stage, random = Stage(**TIGHT), Random(5)
     plan = Plan(seed=7, benign=260, campaigns=14, adaptations=("none", "jailbreak_variants"), tenants=2)
     for session, _ in simulate(plan):
-        stage.play(session)
+        if random.random() < 0.5:
+            stage.play(session)
+        else:
+            stage.play_lagging(session)
         if random.random() < 0.08 and (campaigns := stage.campaigns()):
             finding = random.choice(campaigns[-3:])
             action = random.choice(

@@ -5,6 +5,7 @@ from crosstrace.embedded.pipeline import Pipeline
 from crosstrace.ingest.sessions import read_session
 from crosstrace.runtime.handler import Handler, Record, Topic
 from crosstrace.runtime.settings import Settings
+from crosstrace.scorer.service import Scorer
 from crosstrace.trace.ids import stable_id
 from crosstrace.v1.finding_pb2 import FINDING_KIND_CAMPAIGN, Feedback
 from crosstrace.v1.log_pb2 import LogEntry
@@ -79,6 +80,12 @@ class Stage:
         """Return each session's highest-scoring step."""
         reports = [self.pipeline.replay(read_session(session)) for session in sessions]
         return [max(report.signals, key=lambda signal: signal.score) for report in reports]
+
+    def play_lagging(self, session):
+        """Judge a session on a scorer that has yet to see the watchlist."""
+        scorer = Scorer(self.settings, self.pipeline.scorer.consult)
+        case = scorer.case_for(scorer.analyser.analyse(read_session(session)), "")
+        self.pipeline.publish(case.settle(scorer.consult))
 
     def blocked(self, *sessions):
         return [signal.decision == DECISION_BLOCK for signal in self.play(*sessions)]

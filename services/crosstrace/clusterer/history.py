@@ -10,7 +10,7 @@ from crosstrace.runtime.handler import StateItem
 MOST_COUNTED = 12
 _CHUNK = 2048
 _TAG_BITS = 16
-_TAG_MASK = 2**_TAG_BITS - 1
+_TAG_MASK = (1 << _TAG_BITS) - 1
 
 
 def account_tag(account: str) -> int:
@@ -49,7 +49,8 @@ class History:
 
     def note(self, digests: Iterable[int], tag: int, turn: int) -> None:
         """Count an account for each digest, once."""
-        all_uses, use, fresh = self._uses, turn << _TAG_BITS | tag, []
+        all_uses, use = self._uses, turn << _TAG_BITS | tag
+        fresh: list[int] = []
         # A common digest is logged again only when its count would otherwise start to lapse.
         middle = self._chunks.get(self._newest - self._most_chunks // 2)
         ageing = middle[1] if middle else 0

@@ -30,7 +30,9 @@ class Links:
         self._campaigns = campaigns
 
     def take(self, visit: Visit) -> None:
-        report, quoted, touched = visit.report, [], []
+        report = visit.report
+        quoted: list[int] = []
+        touched: list[int] = []
         for signal in visit.signals:
             # Each list is the session's so far, so the last one holds the others.
             quoted = signal.quoted[:] or quoted

@@ -123,6 +123,9 @@ class Pool:
                 member.other_session = ""
         brought = [*group.produced.items(), *group.touched.items()]
         self.release(group, [digest for digest, session in brought if session in sessions])
+        self._unindex(group, sessions)
+
+    def _unindex(self, group: Group, sessions: Iterable[str]) -> None:
         for session in sessions:
             if self.by_session.get(session) == group.id:
                 del self.by_session[session]
@@ -134,8 +137,8 @@ class Pool:
         if self.centroids and group.vector:
             self.centroids.remove(group.row)
             del self.by_row[group.row]
-        if group.kind == GroupKind.LINKED:
-            self.disown(group, set(group.members))
+        self.release(group, [*group.produced, *group.touched])
+        self._unindex(group, group.members)
 
     def drop_members(self, group: Group, sessions: set[str]) -> None:
         """Take sessions out of a group, with all that they brought."""

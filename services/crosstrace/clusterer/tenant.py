@@ -118,8 +118,10 @@ class Tenant:
         return [self._head, self._pool.table, self._decisions.table, self._decisions.tombstones]
 
     def changes(self) -> Iterator[StateItem]:
-        for part in (*self._tables(), self._history, self._seen):
-            yield from part.changes()
+        for table in self._tables():
+            yield from table.changes()
+        yield from self._history.changes()
+        yield from self._seen.changes()
 
     def restore(self, items: Sequence[StateItem]) -> None:
         def of_kind(kind: str) -> list[StateItem]:
