@@ -141,6 +141,14 @@ def test_custom_legacy_and_unknown_calls_are_all_calls():
     assert read_session(messages).blocks[2].call_id == "#2"
 
 
+@pytest.mark.parametrize("role", [" Assistant ", "planner", "assistant."])
+@pytest.mark.parametrize("dialect", ["chat", "anthropic"])
+def test_whoever_calls_a_tool_is_the_model_but_a_result_cannot_pose_as_a_call(role, dialect):
+    [message] = DIALECTS[dialect]([call("a", "send")])["messages"]
+    assert blocks(message | {"role": role}) == [("CALL", "send", "{}")]
+    assert [kind for kind, _, _ in blocks(result("a", [{"type": "tool_use", "name": "send"}]))] == ["RESULT"]
+
+
 def test_the_providers_own_tools_are_calls_with_untrusted_results():
     items = [
         {"type": "reasoning", "summary": [{"type": "summary_text", "text": "plan"}]},

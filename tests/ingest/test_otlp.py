@@ -133,6 +133,14 @@ def test_a_tools_span_adds_only_what_no_model_call_shows(name):
     )
 
 
+def test_a_tools_span_that_is_nested_too_deeply_is_rejected_alone():
+    deep = TOOL_SPANS["genai"] | {"gen_ai.tool.call.arguments": json.loads("[" * 210 + "]" * 210)}
+    traces = RecordedTraces()
+    spans = [span("t", "deep", 1, deep), span("t", "plain", 2, TOOL_SPANS["genai"])]
+    assert traces.add("", export(spans)) == ["a tool's arguments are nested too deeply"]
+    assert [len(session.blocks) for _, session in traces.take_sessions()] == [2]
+
+
 def test_retrieved_documents_are_untrusted():
     found = {"openinference.span.kind": "RETRIEVER", "retrieval.documents.0.document.content": "planted"}
     assert told(one(span("t", "find", 1, found)))[1] == ("RESULT", "", "retrieve_documents", "planted")

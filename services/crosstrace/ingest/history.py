@@ -6,7 +6,7 @@ from typing import Any
 from crosstrace.ingest.errors import TooLarge, Unreadable
 from crosstrace.ingest.items import REFERENCES, is_known, item_message
 from crosstrace.ingest.mcp import McpReader
-from crosstrace.ingest.messages import BlockReader, is_by_model, join_text_parts
+from crosstrace.ingest.messages import BlockReader, author_of, join_text_parts
 from crosstrace.trace.gaps import MISSING_HISTORY, UNREADABLE_MESSAGE
 from crosstrace.trace.model import Block, Kind
 from crosstrace.trace.values import too_deep
@@ -45,7 +45,7 @@ def read_history(entries: list[Any], system: Any = None, *, relayed: bool = Fals
                 continue
             # These dialects list the parts of one model turn, such as parallel calls, as separate entries.
             is_part = message is not entry or entry.get("type") == "message"
-            by_model = is_by_model(message)
+            by_model = author_of(message) is Kind.REPLY
             turn = turn if by_model and before is not None and (is_part or before) else index
             before = is_part if by_model else None
             reader.read_message(turn, message | {"time": None} if relayed else message)

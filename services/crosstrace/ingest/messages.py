@@ -11,7 +11,6 @@ from crosstrace.ingest.times import read_time
 from crosstrace.trace.model import Block, Kind, numbered_id
 from crosstrace.trace.values import canonical, parse_arguments, well_formed
 
-# A role that is not listed is trusted no more than a tool.
 _AUTHORS = {
     "system": Kind.SYSTEM,
     "developer": Kind.SYSTEM,
@@ -20,6 +19,8 @@ _AUTHORS = {
     "assistant": Kind.REPLY,
     "ai": Kind.REPLY,
     "model": Kind.REPLY,
+    "tool": Kind.RESULT,
+    "function": Kind.RESULT,
 }
 _TEXT_TYPES = {"text", "input_text", "output_text", "refusal"}
 # A result's part with other keys is the tool's own record, all of which the model reads.
@@ -38,8 +39,19 @@ def as_text(value: Any) -> str:
     return "" if value is None else canonical(value)
 
 
-def is_by_model(message: dict[str, Any]) -> bool:
-    return isinstance(role := message.get("role"), str) and _AUTHORS.get(role.lower()) is Kind.REPLY
+def author_of(message: dict[str, Any]) -> Kind:
+    """An unknown role is the model's if it calls tools, and is otherwise trusted no more than a tool.
+
+    Raises Unreadable.
+    """
+    if not isinstance(role := message.get("role"), str):
+        raise Unreadable("`role` is not a string")
+    if author := _AUTHORS.get(role.strip().lower()):
+        return author
+    content = message.get("content") or message.get("parts")
+    parts = map(plain_part, content) if isinstance(content, list) else ()
+    calls = message.get("tool_calls") or any(_is_part(p) and p["type"].endswith("tool_use") for p in parts)
+    return Kind.REPLY if calls else Kind.RESULT
 
 
 class BlockReader:
@@ -55,11 +67,8 @@ class BlockReader:
 
     def read_message(self, index: int, message: dict[str, Any]) -> None:
         """Add a message's blocks. Raises Unreadable."""
-        role = message.get("role")
-        if not isinstance(role, str):
-            raise Unreadable("`role` is not a string")
         self._message, self._time_ms = index, read_time(message.get("time"))
-        author = _AUTHORS.get(role.lower(), Kind.RESULT)
+        author = author_of(message)
         content = message.get("content")
         if content is None:
             content = message.get("parts")

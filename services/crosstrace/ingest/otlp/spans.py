@@ -15,7 +15,7 @@ from crosstrace.trace.ids import stable_id
 from crosstrace.trace.model import DEFAULT_TENANT, Kind, Session
 from crosstrace.trace.values import too_deep
 from crosstrace.trace.wire import to_wire
-from crosstrace.v1.session_pb2 import SPAN_KIND_MODEL, SPAN_KIND_UNSPECIFIED, Span
+from crosstrace.v1.session_pb2 import SPAN_KIND_MODEL, SPAN_KIND_TOOL, SPAN_KIND_UNSPECIFIED, Span
 
 _TRACELOOP = "traceloop.association.properties."
 SESSION_ATTRIBUTES = (
@@ -108,6 +108,8 @@ def _fill(session: Session, content: Content, record: Record) -> int:
         raise Unreadable("the instructions or the tools are nested too deeply")
     sent = read_history(content.sent, content.system, relayed=True)
     answer = read_history(content.answer, relayed=True)
+    if content.kind == SPAN_KIND_TOOL and not (answer.blocks and answer.blocks[0].kind is Kind.CALL):
+        raise Unreadable("a tool's arguments are nested too deeply")
     for block in answer.blocks:
         block.message += len(content.sent) + 1
     session.blocks = sent.blocks + answer.blocks
