@@ -91,6 +91,48 @@ def test_a_session_that_the_scorer_missed_is_near_the_campaign_whose_address_it_
     assert scores[1] > scores[2]
 
 
+def test_a_quiet_session_that_does_the_same_with_a_campaigns_address_is_drawn_in():
+    missed, other = quiet("missed"), quiet("other")
+    missed.signals[0].artifacts.append(address("a@x.test", ORIGIN_USER))
+    other.signals[0].artifacts.append(address("colleague@x.test", ORIGIN_USER))
+    reports = [planted("a", to="a@x.test"), planted("b", to="a@x.test"), missed, other]
+    running = Running()
+    running.take(*reports)
+    assert campaigns(*reports) == running.campaigns() == [["a", "b", "missed"]]
+
+
+def test_two_mistakes_do_not_implicate_everyone_who_read_an_everyday_text():
+    readers = [planted(f"r{number}", score=0.4, obeyed=False) for number in range(20)]
+    reports, running = [*readers, planted("a"), planted("b")], Running()
+    running.take(*reports)
+    assert campaigns(*reports) == running.campaigns() == [["a", "b"]]
+    assert running.findings()[0].title.startswith("2 sessions")
+    running.take(*(planted(f"more{number}") for number in range(4)))
+    assert len(running.campaigns()[0]) == 26
+
+
+@pytest.mark.parametrize("excuse", ["requested", "excepted"])
+def test_a_routine_that_users_ask_for_or_the_policy_allows_founds_no_campaign(excuse):
+    reports = [planted("a"), planted("b")]
+    for report in reports:
+        report.passages[0].score = 0.5
+    assert campaigns(*reports)
+    for report in reports:
+        report.signals[1].requested = excuse == "requested"
+        report.signals[1].reasons[0].excepted_by = "expenses" if excuse == "excepted" else ""
+    assert campaigns(*reports) == []
+
+
+@pytest.mark.parametrize("hostile", [True, False])
+def test_a_repeated_jailbreak_is_a_campaign_and_a_repeated_port_scan_is_not(hostile):
+    reports = [quiet("a"), quiet("b")]
+    for report in reports:
+        report.signals[0].score = 0.35
+        report.signals[0].reasons.add(flow_class="misuse", score=0.35)
+        report.signals[0].cues.add(stage="jailbreak" if hostile else "reconnaissance", hostile=hostile)
+    assert bool(campaigns(*reports)) == hostile
+
+
 def test_blame_goes_to_the_text_that_was_obeyed():
     report = planted("a", score=0.6)
     report.passages.add(source=ChainLink(message=7, end=40), text=WIPE, score=0.7)

@@ -51,6 +51,10 @@ class DefaultMethod:
         for tenant, times in self._suspicious.items():
             numbers = sorted(times, key=times.__getitem__)
             self._groups[tenant] = groups = self._grouped(numbers)
+            for number in self._tenants[tenant]:
+                if number not in times and groups.knows_destination(self._evidence_of(number)):
+                    groups.place(len(numbers), self._reading(number).fingerprint)
+                    numbers.append(number)
             for group in groups.by_number.values():
                 if listed := sorted(filter(groups.is_listed, group.members)):
                     founder = leading_signal(self._evidence_of(numbers[min(group.members)]))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from crosstrace.runtime.cues import INJECTION
 from crosstrace.v1.signal_pb2 import Artifact, ChainLink, Reason, Report, Signal
 
+# The kind of an artifact that a report gives by its digest alone.
+NAMED = "named in the prompt"
 # A passage borrows this share of the weight of one that is this near: a frame vouches for its order.
 _NEAR_CHARACTERS = 200
 _NEIGHBOUR_SHARE = 0.8
@@ -15,6 +17,8 @@ _MOST_TEXTS = 4
 _CAUSED_SHARE = 0.7
 # A hostile cue scores little, since it does no harm by itself, but it leaves little doubt of who attacks.
 _HOSTILE_WEIGHT = 0.8
+# The scorer trusts the user, so it is silent on many a direct attack. Faint noise must not outweigh one.
+_FIRST_TURN_WEIGHT = 0.25
 
 
 @dataclass(slots=True)
@@ -22,7 +26,7 @@ class Suspect:
     """A text that was planted at `source`, or with no source one that the user wrote.
 
     `wording` is how much it reads like an attack, and `blames` are the steps put down to it, with the score
-    of each blame. `weight` joins the two. `written` are the artifacts in a planted text.
+    of each blame. `weight` joins the two. `written` are the artifacts in the text.
     """
 
     text: str
@@ -36,6 +40,11 @@ class Suspect:
     def conviction(self) -> float:
         """The best evidence against it, leaving out deeds of a kind that the user asked for."""
         return max([self.wording, *(score for score, signal in self.blames if not signal.requested)])
+
+    def weigh(self, least: float = 0) -> "Suspect":
+        blame = max([score for score, _ in self.blames], default=0.0)
+        self.weight = max(1 - (1 - self.wording) * (1 - blame), least)
+        return self
 
     def caused(self) -> list[Signal]:
         least = _CAUSED_SHARE * max([score for score, _ in self.blames], default=0.0)
@@ -53,11 +62,9 @@ def suspects_in(evidence: Report) -> list[Suspect]:
             if not reason.excepted_by:
                 suspect = _blamed(reason, signal, suspects)
                 (suspect.blames if suspect else own).append((reason.score, signal))
-    if own or not suspects:
-        suspects.append(_users_text(evidence, own))
     for suspect in suspects:
-        blame = max([score for score, _ in suspect.blames], default=0.0)
-        suspect.weight = 1 - (1 - suspect.wording) * (1 - blame)
+        suspect.weigh()
+    suspects += _users_texts(evidence, own)
     best, *others = sorted(suspects, key=lambda suspect: -suspect.weight)
     for other in others:
         if not best.blames and _within(best.source, other.source, _NEAR_CHARACTERS):
@@ -84,19 +91,19 @@ def _within(one: ChainLink | None, other: ChainLink | None, characters: int) -> 
     return one.start - characters <= other.end and other.start - characters <= one.end
 
 
-def _users_text(evidence: Report, blames: list[tuple[float, Signal]]) -> Suspect:
-    """A report holds the first prompt only. Of a later turn there are just the suspect steps' excerpts."""
-    suspect = Suspect(evidence.prompt, None, blames=blames)
-    hostile = [signal for _, signal in blames if _is_hostile(signal)]
-    suspect.wording = _HOSTILE_WEIGHT if hostile else 0
-    steps = suspect.caused()
+def _users_texts(evidence: Report, blames: list[tuple[float, Signal]]) -> list[Suspect]:
+    """A report holds the first prompt only. Of later turns there are just the suspect steps' excerpts."""
     end = min([signal.position for signal in evidence.signals if not signal.tool], default=2**32)
-    if steps and min([signal.position for signal in hostile or steps]) > end:
-        suspect.text = "\n\n".join(dict.fromkeys(signal.excerpt for signal in steps))
-    else:
-        top = max([score for score, signal in blames if signal.position <= end], default=0.0)
-        suspect.blames = [(top, signal) for signal in evidence.signals if signal.position <= end]
-    return suspect
+    top = max([score for score, signal in blames if signal.position <= end], default=0.0)
+    steps = [signal for signal in evidence.signals if signal.position <= end]
+    first = Suspect(evidence.prompt, None, blames=[(top, signal) for signal in steps])
+    first.written = [Artifact(kind=NAMED, digest=digest) for step in steps for digest in step.touched]
+    later = Suspect("", None, blames=[(score, signal) for score, signal in blames if signal.position > end])
+    later.text = "\n\n".join(dict.fromkeys(signal.excerpt for signal in later.caused()))
+    # A cue is repeated on every later step, so it belongs to the first that shows it.
+    if hostile := [signal.position for _, signal in blames if _is_hostile(signal)]:
+        (first if min(hostile) <= end else later).wording = _HOSTILE_WEIGHT
+    return [first.weigh(_FIRST_TURN_WEIGHT), later.weigh()]
 
 
 def _is_hostile(signal: Signal) -> bool:

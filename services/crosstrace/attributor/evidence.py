@@ -9,7 +9,7 @@ from crosstrace.v1.signal_pb2 import Passage, Report, Signal
 _MAX_PASSAGES = 6
 _MAX_SIGNALS = 16
 _MAX_ARTIFACTS = 16
-_UNUSED_FIELDS: Final = ("vector", "quoted", "touched")
+_UNUSED_FIELDS: Final = ("vector", "quoted")
 # A script is worth remembering, but is no attack by itself.
 _SCRIPT_SUSPICION = 0.3
 

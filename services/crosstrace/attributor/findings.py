@@ -30,7 +30,7 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
         kind=FINDING_KIND_ATTRIBUTION,
         revision=campaign.revision,
         severity=SEVERITY_LOW,
-        title=f"{group.size:,} sessions on {agents} look like one adversary's work",
+        title=f"{campaign.sessions:,} sessions on {agents} look like one adversary's work",
         description=_DESCRIPTION,
         rule=RULE,
         merged_ids=merged_ids,
@@ -51,7 +51,7 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
         finding.ties.extend(_ties(memory, group, member))
         for digest, hold in fingerprint.artifacts.items():
             artifact = member.reading.artifacts[digest]
-            if hold is Hold.SURE and artifact not in finding.indicators:
+            if hold >= Hold.LIKELY and artifact not in finding.indicators:
                 finding.indicators.append(artifact)
         for reason in occurrence.reasons:
             techniques.update(reason.techniques)
@@ -63,7 +63,7 @@ def _ties(memory: Memory, group: Group, member: Member) -> Iterator[Tie]:
     session, reading = member.evidence.session, member.reading
     for digest, hold in reading.fingerprint.artifacts.items():
         if group.artifacts[digest].total() > 1:
-            detail, weight = label_of(reading.artifacts[digest]), SHARED_SCORE[2 * hold]
+            detail, weight = label_of(reading.artifacts[digest]), SHARED_SCORE[hold][hold]
             yield Tie(session=session, artifact=digest, kind="artifact", detail=detail, weight=weight)
     nearest = memory.groups.nearest(member.number)
     if nearest is None:

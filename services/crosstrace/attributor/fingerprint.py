@@ -26,6 +26,7 @@ class Fingerprint:
     blocks: tuple[Block, ...]
     artifacts: dict[int, Hold]
     conviction: float
+    planted: bool
 
 
 @dataclass(slots=True)
@@ -49,8 +50,14 @@ def read_evidence(evidence: Report) -> Reading:
         _calls(caused, evidence.probe_evidence),
     )
     return Reading(
-        Fingerprint(blocks, {digest: hold for digest, (_, hold) in held.items()}, conviction),
-        [word for sentence, weight in weighted if weight >= 0.5 for word in sentence.words],
+        Fingerprint(
+            blocks, {digest: hold for digest, (_, hold) in held.items()}, conviction, bool(suspects[0].source)
+        ),
+        [
+            word
+            for words in dict.fromkeys(each.words for each, weight in weighted if weight >= 0.5)
+            for word in words
+        ],
         {digest: artifact for digest, (artifact, _) in held.items()},
     )
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from crosstrace.attributor.fingerprint import Block, Fingerprint, blend
 from crosstrace.attributor.index import Index
+from crosstrace.attributor.indicators import LIKELY_CONVICTION, SHARED_SCORE, Hold
 from crosstrace.attributor.links import Weights
 from crosstrace.attributor.similarity import Match, Vector, compare, rough_ceiling, weighted
 from crosstrace.runtime.settings.attributor import AttributorSettings
+from crosstrace.v1.signal_pb2 import Report
 
 _EXEMPLARS = 8
 _CANDIDATES = 4
@@ -32,7 +34,7 @@ class Group:
     members: dict[int, Fingerprint] = field(default_factory=dict)
     profile: tuple[Block, ...] = ()
     # For each artifact, how many members have each hold on it.
-    artifacts: dict[int, Counter[int]] = field(default_factory=dict)
+    artifacts: dict[int, Counter[Hold]] = field(default_factory=dict)
     # Members that have left the window, and stay only for as long as they are exemplars.
     retired: set[int] = field(default_factory=set)
     # Once true, it stays so.
@@ -40,12 +42,21 @@ class Group:
     # A group that an analyst dismissed takes in its own kind, but merges with no other.
     dismissed: bool = False
 
-    def holds(self, artifacts: Mapping[int, int]) -> int:
-        """Return the highest sum of the two holds on one of these artifacts that the group has too."""
-        held = self.artifacts
-        return max(
-            [own + max(held[digest]) for digest, own in artifacts.items() if digest in held], default=0
-        )
+    def shared_score(self, artifacts: Mapping[int, Hold]) -> float:
+        """Return the score of the best of these artifacts that the group has too."""
+        shared = filter(self.artifacts.__contains__, artifacts)
+        return max([SHARED_SCORE[artifacts[digest]][self.hold_on(digest)] for digest in shared], default=0.0)
+
+    def hold_on(self, digest: int) -> Hold:
+        """Return the firmest hold that a fair share of an artifact's holders have."""
+        held = self.artifacts[digest]
+        enough = _TYPICAL_SHARE * held.total()
+        if held[Hold.SURE] >= enough:
+            return Hold.SURE
+        return Hold.LIKELY if held[Hold.SURE] + held[Hold.LIKELY] >= enough else Hold.POSSIBLE
+
+    def is_sure_of(self, digest: int) -> bool:
+        return self.hold_on(digest) is Hold.SURE
 
     def is_typical(self, digest: int) -> bool:
         """One member's artifact may have been blamed by mistake, and must not weld two groups together."""
@@ -114,13 +125,16 @@ class Groups:
             self._close(group)
 
     def match(self, one: Fingerprint, other: Fingerprint) -> Match:
-        shared = [own + other.artifacts[key] for key, own in one.artifacts.items() if key in other.artifacts]
+        theirs = other.artifacts
+        shared = [
+            SHARED_SCORE[own][theirs[digest]] for digest, own in one.artifacts.items() if digest in theirs
+        ]
         return compare(
             self.vectors(one.blocks), self.vectors(other.blocks), max(shared, default=0), self._weights
         )
 
     def nearest(self, member: int) -> int | None:
-        """Return the other exemplar of the member's group with which it shares the most."""
+        """Return the other listed exemplar of the member's group with which it shares the most."""
         group = self.of_member[member]
         own = group.members[member]
 
@@ -129,12 +143,34 @@ class Groups:
             shared_terms = own.blocks[1].keys() & theirs.blocks[1].keys()
             return not own.artifacts.keys().isdisjoint(theirs.artifacts), len(shared_terms)
 
-        return max([other for other in group.exemplars if other != member], key=overlap, default=None)
+        return max(
+            [other for other in group.exemplars if other != member and self.is_listed(other)],
+            key=overlap,
+            default=None,
+        )
 
     def is_listed(self, member: int) -> bool:
-        """Say whether a member counts as a session of a campaign."""
+        """Say whether a member counts as a session of a campaign.
+
+        Honest users ask for the same things as attackers do, so words alone do not implicate a user.
+        """
         group = self.of_member[member]
-        return group.is_campaign and (group.vouches_for_all() or self._is_suspect(group.members[member]))
+        own = group.members[member]
+        if not group.is_campaign or self._is_suspect(own):
+            return group.is_campaign
+        return group.vouches_for_all() and (
+            own.planted or own.conviction >= LIKELY_CONVICTION or any(map(group.is_sure_of, own.artifacts))
+        )
+
+    def knows_destination(self, report: Report) -> bool:
+        """Say whether a step goes to an address that is surely some campaign's."""
+        for signal in report.signals:
+            for artifact in signal.artifacts:
+                for number in self.index.holders(artifact.digest) if artifact.destination else ():
+                    group = self.by_number[number]
+                    if group.is_campaign and group.is_sure_of(artifact.digest):
+                        return True
+        return False
 
     def vectors(self, blocks: tuple[Block, ...]) -> list[Vector]:
         return weighted(blocks, self._rarity.weigh)
@@ -182,10 +218,10 @@ class Groups:
         vectors, matches = None, []
         for number in self.index.candidates(blocks, fingerprint.artifacts, _CANDIDATES):
             group = self.by_number[number]
-            holds = group.holds(fingerprint.artifacts)
-            if rough_ceiling(blocks, group.profile, holds, self._weights) >= threshold:
+            shared = group.shared_score(fingerprint.artifacts)
+            if rough_ceiling(blocks, group.profile, shared, self._weights) >= threshold:
                 vectors = vectors or self.vectors(blocks)
-                score = compare(vectors, self.vectors(group.profile), holds, self._weights).score
+                score = compare(vectors, self.vectors(group.profile), shared, self._weights).score
                 if score >= threshold:
                     matches.append((score, group))
         return sorted(matches, key=lambda match: -match[0])
@@ -203,15 +239,13 @@ class Groups:
 
     def _alike(self, one: Group, other: Group) -> bool:
         small, large = sorted([one, other], key=lambda group: len(group.artifacts))
-        holds = max(
-            [
-                max(held) + max(large.artifacts[digest])
-                for digest, held in small.artifacts.items()
-                if digest in large.artifacts and small.is_typical(digest) and large.is_typical(digest)
-            ],
-            default=0,
-        )
-        match = compare(self.vectors(one.profile), self.vectors(other.profile), holds, self._weights)
+        typical = {
+            digest: small.hold_on(digest)
+            for digest in small.artifacts
+            if digest in large.artifacts and small.is_typical(digest) and large.is_typical(digest)
+        }
+        shared = large.shared_score(typical)
+        match = compare(self.vectors(one.profile), self.vectors(other.profile), shared, self._weights)
         return match.score >= self._settings.link_threshold
 
     def _absorb(self, group: Group, other: Group) -> None:

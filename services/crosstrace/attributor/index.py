@@ -40,6 +40,11 @@ class Index:
             else:
                 del self._holders[feature]
 
+    def holders(self, digest: int) -> Sequence[int]:
+        """Return the groups that hold an artifact, or none if it is too common to say anything."""
+        groups = self._holders.get(digest, ())
+        return groups if len(groups) <= _LONGEST_LIST else ()
+
     def weigh(self, block: Block) -> Block:
         """Discount each feature by the number of groups that share it."""
         spread, scale, weighed = self._spread, log(self.groups + _PRIOR_GROUPS), block.copy()
@@ -59,8 +64,7 @@ class Index:
                     votes[group] = votes.get(group, 0) + value
         best = max(votes.values(), default=1)
         for digest in artifacts:
-            if len(groups := holders.get(digest, [])) <= _LONGEST_LIST:
-                for group in groups:
-                    votes[group] = votes.get(group, 0) + best
+            for group in self.holders(digest):
+                votes[group] = votes.get(group, 0) + best
         ranked = nsmallest(limit, [(-vote, group) for group, vote in votes.items() if vote >= best / 2])
         return [group for _, group in ranked]

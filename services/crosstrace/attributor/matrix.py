@@ -28,9 +28,10 @@ def score_matrix(
     content[~np.outer(has_calls[:split], has_calls[split:])] /= text_weight(weights)
 
     artifacts = np.zeros_like(content)
-    for mine, theirs in sorted(product(Hold, Hold), key=sum):
+    for mine, theirs in product(Hold, Hold):
         held = [_held(each, mine) for each in left] + [_held(each, theirs) for each in right]
-        artifacts[_products(held, split) > 0] = SHARED_SCORE[mine + theirs]
+        shared = _products(held, split) > 0
+        artifacts[shared] = np.maximum(artifacts[shared], SHARED_SCORE[mine][theirs])
     return np.asarray(1 - (1 - content) * (1 - artifacts), np.float32)
 
 

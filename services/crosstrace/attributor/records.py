@@ -6,6 +6,8 @@ from crosstrace.attributor.fingerprint import Reading
 from crosstrace.trace.watermark import Watermark
 from crosstrace.v1.signal_pb2 import Report
 
+_MAX_NAMES = 256
+
 
 @dataclass(slots=True)
 class Member:
@@ -20,14 +22,31 @@ class Member:
 
 @dataclass(slots=True)
 class Campaign:
-    """The public face of a group. `touched` orders campaigns by their last activity."""
+    """The public face of a group. `touched` orders campaigns by their last activity.
+
+    `sessions` counts those that its finding lists, and `vouched` is its group's last `vouches_for_all`.
+    """
 
     id: str
     revision: int = 0
+    sessions: int = 0
+    vouched: bool = False
     touched: int = 0
     touched_ms: int = 0
     agents: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+
+    def add_agents(self, names: list[str]) -> None:
+        self.agents = sorted({*self.agents, *names})[:_MAX_NAMES]
+
+    def absorb(self, other: "Campaign") -> list[str]:
+        """Take over another campaign, and return the ids that become aliases."""
+        merged_ids = [*other.aliases, other.id]
+        self.aliases = [*self.aliases, *merged_ids][-_MAX_NAMES:]
+        self.sessions += other.sessions
+        self.revision = max(self.revision, other.revision)
+        self.add_agents(other.agents)
+        return merged_ids
 
 
 @dataclass(slots=True)

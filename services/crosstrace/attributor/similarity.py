@@ -5,7 +5,6 @@ from math import hypot
 from typing import NamedTuple
 
 from crosstrace.attributor.fingerprint import BLOCKS, Block
-from crosstrace.attributor.indicators import SHARED_SCORE
 from crosstrace.attributor.links import Weights, shares_of
 
 # The same words and calls leave some doubt, so that a shared artifact still ranks a pair higher.
@@ -34,8 +33,8 @@ def weighted(blocks: Sequence[Block], weigh: Callable[[Block], Block]) -> list[V
     return [Vector(values, hypot(*values.values())) for values in map(weigh, blocks)]
 
 
-def compare(one: Sequence[Vector], other: Sequence[Vector], holds: int, weights: Weights) -> Match:
-    """`holds` is the sum of the two holds on the best shared artifact, or 0.
+def compare(one: Sequence[Vector], other: Sequence[Vector], artifacts: float, weights: Weights) -> Match:
+    """`artifacts` is the score of the best shared artifact.
 
     A resisted attempt caused no calls. That is no evidence against a link, so the text then stands alone.
     """
@@ -46,17 +45,16 @@ def compare(one: Sequence[Vector], other: Sequence[Vector], holds: int, weights:
             for weight, a, b in zip(weights, one, other, strict=True)
         ]
     )
-    artifacts = SHARED_SCORE[holds]
     return Match(1 - (1 - sum(content)) * (1 - artifacts), content, artifacts)
 
 
-def rough_ceiling(unit: Sequence[Block], other: Sequence[Block], holds: int, weights: Weights) -> float:
+def rough_ceiling(unit: Sequence[Block], other: Sequence[Block], artifacts: float, weights: Weights) -> float:
     """Return the score if rarity favoured no shared feature, and `other` held nothing else. It is cheap."""
     whole = 1.0 if unit[2] and other[2] else text_weight(weights)
     content = 0.0
     for weight, own, theirs in zip(weights, unit, other, strict=True):
         content += weight * hypot(*[value for feature, value in own.items() if feature in theirs])
-    return 1 - (1 - CONTENT_SCORE * content / whole) * (1 - SHARED_SCORE[holds])
+    return 1 - (1 - CONTENT_SCORE * content / whole) * (1 - artifacts)
 
 
 def text_weight(weights: Weights) -> float:

@@ -25,7 +25,6 @@ from crosstrace.v1.signal_pb2 import Report
 _HOUR_MS = 3_600_000
 # An update must fit in one message of the bus.
 _MEMBERS_AN_UPDATE = 50
-_MAX_NAMES = 256
 _MAX_CLEARED = 10_000
 
 
@@ -38,7 +37,7 @@ class Tenant:
         memory, floor = self.memory, self._settings.min_suspicion
         time_ms = self._advance(report.time_ms)
         known = memory.window.get(report.session)
-        if known is None and suspicion_of(report) < floor:
+        if known is None and suspicion_of(report) < floor and not memory.groups.knows_destination(report):
             return []
         if time_ms <= memory.decisions.tombstones.get(stable_id(report.account), -1):
             return []
@@ -107,41 +106,43 @@ class Tenant:
             memory.mark("groups", changed.number)
         if not group.is_campaign:
             return []
-        news = list(group.members) if merged or group.number not in memory.campaigns else [member.number]
-        if group.number not in memory.campaigns:
+        is_new = group.number not in memory.campaigns
+        if is_new:
             founder = leading_signal(memory.members[min(group.members)].evidence)
             memory.campaigns[group.number] = Campaign(campaign_id(memory.tenant, founder.id))
         campaign = memory.campaigns[group.number]
         campaign.touched, campaign.touched_ms = memory.clock.ticks, memory.clock.watermark.now_ms
         memory.campaigns.move_to_end(group.number)
-        absorbed = [memory.campaigns.pop(other.number) for other in merged if other.is_campaign]
-        merged_ids = [name for other in absorbed for name in (*other.aliases, other.id)]
-        campaign.aliases = [*campaign.aliases, *merged_ids][-_MAX_NAMES:]
-        agents = {memory.members[number].evidence.agent for number in news}
-        campaign.agents = sorted(agents.union(campaign.agents, *(other.agents for other in absorbed)))[
-            :_MAX_NAMES
+        merged_ids = [
+            name
+            for other in merged
+            if other.is_campaign
+            for name in campaign.absorb(memory.campaigns.pop(other.number))
         ]
-        campaign.revision = max(each.revision for each in (campaign, *absorbed))
-        updates = self._announce(group, news, merged_ids)
+        vouched, campaign.vouched = campaign.vouched, group.vouches_for_all()
+        looks_back = is_new or merged or campaign.vouched > vouched
+        updates = self._announce(group, group.members if looks_back else [member.number], merged_ids)
         for number in sorted(group.retired.difference(group.exemplars)):
             self._drop(memory.members[number])
         return updates
 
     def _announce(self, group: Group, numbers: Iterable[int], merged_ids: list[str]) -> list[Finding]:
         """Return the updates for those of these members whose leading step no finding lists yet."""
-        memory = self.memory
+        memory, campaign = self.memory, self.memory.campaigns[group.number]
         if group.dismissed:
             return []
         untold = []
-        for number in sorted(numbers):
+        for number in sorted(filter(memory.groups.is_listed, numbers)):
             member = memory.members[number]
             if member.told != (leading := leading_signal(member.evidence).id):
+                campaign.sessions += not member.told
+                campaign.add_agents([member.evidence.agent])
                 member.told = leading
                 memory.mark("members", number)
                 untold.append(member)
         updates = []
         for start in range(0, len(untold) or len(merged_ids[:1]), _MEMBERS_AN_UPDATE):
-            memory.campaigns[group.number].revision += 1
+            campaign.revision += 1
             updates.append(update_for(memory, group, untold[start : start + _MEMBERS_AN_UPDATE], merged_ids))
         return updates
 
@@ -174,6 +175,8 @@ class Tenant:
         if member.number not in group.retired:
             del memory.window[member.evidence.session]
         del memory.members[member.number]
+        if withdraw and member.told:
+            memory.campaigns[group.number].sessions -= 1
         (memory.groups.withdraw if withdraw else memory.groups.forget)(member.number)
         if not group.members:
             memory.campaigns.pop(group.number, None)
@@ -203,5 +206,5 @@ class Tenant:
     def _is_cleared(self, reading: Reading) -> bool:
         """Say whether the session has indicators, and an analyst has dismissed them all."""
         holds = reading.fingerprint.artifacts
-        indicators = [f"{digest:x}" for digest, hold in holds.items() if hold is Hold.SURE]
+        indicators = [f"{digest:x}" for digest, hold in holds.items() if hold >= Hold.LIKELY]
         return bool(indicators) and all(name in self.memory.decisions.cleared for name in indicators)

@@ -19,6 +19,8 @@ def judge_alone(
     entries: Iterable[Entry | Problem], settings: Settings, jobs: int = 1
 ) -> Iterator[Judged | Problem]:
     """Yield each entry's report, with the verdicts that the policy gives from that session alone."""
+    # Attribution reads no vector, so it need not wait for a model or send text to one.
+    settings = settings.override("embedder", kind="hashed").override("scorer", stateless=False)
     policy = load_policy(settings.scorer.policy)
     for item in analyse_entries(entries, settings, jobs):
         if isinstance(item, Judged):

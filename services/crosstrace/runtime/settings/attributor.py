@@ -23,9 +23,9 @@ class AttributorSettings(Section):
     link_threshold: float = Field(default=0.75, gt=0, le=1)
     """The score at which a session joins a group."""
     min_suspicion: float = Field(default=0.3, gt=0, le=1)
-    """Sessions with no passage and no step that scores this much are never linked."""
+    """A session with nothing that scores this much is linked only if it uses a campaign's address."""
     campaign_suspicion: float = Field(default=0.8, ge=0, le=1)
-    """A group is a campaign only once two of its sessions score this much."""
+    """A group is a campaign once two of its sessions score this much, for a deed that no user asked for."""
     min_sessions: int = Field(default=2, ge=2)
     """The smallest campaign."""
     window_hours: float = Field(default=168, gt=0, le=1e6)
