@@ -12,7 +12,7 @@ function layOut(nodes, edges, width, height) {
   });
   for (let round = 0; round < LAYOUT_ROUNDS; round++) {
     // The pull to the centre is stronger along the box's short side, so that the graph takes its shape.
-    for (const node of nodes) Object.assign(node, { dx: -0.1 * node.x, dy: -0.1 * (width / height) ** 1.5 * node.y });
+    for (const node of nodes) Object.assign(node, { dx: -0.1 * node.x, dy: -0.1 * (width / height) * node.y });
     eachPair(nodes, (a, b) => push(a, b, (a.bulk * b.bulk) / ((a.x - b.x) ** 2 + (a.y - b.y) ** 2 + 1e-4)));
     for (const { a, b } of edges) push(a, b, -0.35 * Math.hypot(a.x - b.x, a.y - b.y) / Math.min(a.edges.length, b.edges.length));
     const reach = 0.8 * (1 - round / LAYOUT_ROUNDS) ** 2;
