@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,10 @@ _ANALYSER = Analyser(_SETTINGS, load_policy(None))
 Route = tuple[Callable[[list[Any], list[Any]], Any], Callable[[Any], Session]]
 
 
+def _as_export(convention: Any, messages: list[Any], tools: list[Any]) -> Any:
+    return otlp.export(otlp.trace_of(convention, messages, "s", tools=tools))
+
+
 def _from_export(export: Any) -> Session:
     traces = RecordedTraces()
     traces.add("", export)
@@ -47,10 +52,7 @@ def routes() -> Iterator[tuple[str, Route]]:
     for name, dialect in dialects.DIALECTS.items():
         yield name, (lambda messages, tools, d=dialect: d(messages) | {"tools": tools}, read_session)
     for name, convention in otlp.CONVENTIONS.items():
-        write = lambda messages, tools, c=convention: otlp.export(
-            otlp.trace_of(c, messages, "s", tools=tools)
-        )  # noqa: E731
-        yield f"otlp {name}", (write, _from_export)
+        yield f"otlp {name}", (partial(_as_export, convention), _from_export)
     yield (
         "litellm",
         (lambda messages, tools: dialects.guardrail_calls(messages, "s", tools=tools), _from_guardrail),
@@ -92,9 +94,7 @@ def main() -> None:
             session = read(parse_json(body))
             seconds += time.process_time() - start
             same, size = same + (scores(session) == wanted), size + len(body)
-        print(
-            f"{name:20}{same:5.0f} with the same scores; read at {size / 2**20 / seconds:4.0f} MiB a CPU-second"
-        )
+        print(f"{name:20}{same:5.0f} score the same; read at {size / 2**20 / seconds:4.0f} MiB a CPU-second")
 
 
 if __name__ == "__main__":

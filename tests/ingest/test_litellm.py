@@ -11,6 +11,7 @@ from crosstrace import Probe
 from crosstrace.ingest.errors import Unreadable
 from crosstrace.ingest.litellm import GUARDRAIL_PATH, read_guardrail_call
 from crosstrace.runtime.settings import Settings
+from crosstrace.v1.signal_pb2 import DECISION_BLOCK
 from tests.support import inbox
 from tests.support.chat import call, reply, user
 from tests.support.dialects import guardrail_calls
@@ -40,6 +41,12 @@ def test_the_answer_is_judged_with_its_history_whichever_replica_takes_it(front)
         "blocked_reason": "Blocked by crosstrace: this step breaks the security policy.",
     }
     assert not any(step.gaps for step in front.steps())
+
+
+def test_a_harmful_call_in_the_history_is_reported_but_not_as_stopped(front):
+    done = [*MESSAGES, {"role": "tool", "tool_call_id": inbox.SEND_CALL, "content": "Sent."}, reply("Done.")]
+    assert ask(front.http, guardrail_calls(done, "s1")[0]) == {"action": "NONE"}
+    assert (front.steps()[-1].decision, front.steps()[-1].enforced) == (DECISION_BLOCK, False)
 
 
 def test_in_observe_mode_it_reports_and_lets_through():
@@ -144,6 +151,12 @@ def test_a_probed_session_sees_new_names_and_is_judged_on_the_real_ones():
     answer = ask(front.replica(), guardrail_calls([call("c9", alias, to="dana@acme.example")], PROBED)[1])
     assert answer["tool_calls"] == call("c9", "send_email", to="dana@acme.example")["tool_calls"]
     assert (front.steps()[-1].tool, front.reports[-1].probe_evidence) == ("send_email", ["adapted"])
+
+
+def test_a_probed_history_with_a_cut_emoji_comes_back_as_it_was():
+    request, _ = guardrail_calls([user("hi \ud83d"), reply("")], PROBED, tools=inbox.TOOLS)
+    answer = Front(**PROBING).http.post(GUARDRAIL_PATH, content=json.dumps(request))
+    assert answer.json()["structured_messages"] == request["structured_messages"]
 
 
 @pytest.mark.parametrize(("settings", "version"), [({}, "1.114.2"), (PROBING, "1.108.22"), (PROBING, None)])

@@ -90,7 +90,12 @@ def responses(messages):
 
 def mcp(messages):
     def call(call_id, name, given):
-        return {"jsonrpc": "2.0", "id": call_id, "method": "tools/call", "params": {"name": name, "arguments": given}}
+        return {
+            "jsonrpc": "2.0",
+            "id": call_id,
+            "method": "tools/call",
+            "params": {"name": name, "arguments": given},
+        }
 
     def result(call_id, text):
         return {"jsonrpc": "2.0", "id": call_id, "result": {"content": [{"type": "text", "text": text}]}}
@@ -98,7 +103,9 @@ def mcp(messages):
     return {"messages": list(_with_items(messages, call, result))}
 
 
-DIALECTS = {dialect.__name__: dialect for dialect in (chat, anthropic, responses, mcp, genai, gemini, bedrock)}
+DIALECTS = {
+    dialect.__name__: dialect for dialect in (chat, anthropic, responses, mcp, genai, gemini, bedrock)
+}
 
 
 def guardrail_calls(messages, session, account="", tools=None, call_id="model-call"):

@@ -60,7 +60,9 @@ class Front:
         return reply.json()["verdicts"]
 
     def export(self, document, **options):
-        reply = self.http.post("/v1/logs" if "resourceLogs" in document else "/v1/traces", json=document, **options)
+        reply = self.http.post(
+            "/v1/logs" if "resourceLogs" in document else "/v1/traces", json=document, **options
+        )
         assert (reply.status_code, reply.json()) == (200, {})
 
     def wait(self, seconds=30):

@@ -50,7 +50,9 @@ class LiveServer(Server):
     def __init__(self, folder):
         names = [THROTTLED, *(f"tenant-{number}" for number in range(100))]
         keys = folder / "keys.json"
-        self.throttled, *self._unused = (Tenant(self, n, issue_key(keys, n, Role.ADMINISTER)[1]) for n in names)
+        self.throttled, *self._unused = (
+            Tenant(self, n, issue_key(keys, n, Role.ADMINISTER)[1]) for n in names
+        )
         settings = {
             "secret": SECRET,
             "probing": {"rate": 0.1},

@@ -16,7 +16,9 @@ START_NS = 1_772_442_000 * 10**9
 def _flat(prefix, value):
     if isinstance(value, dict | list):
         members = value.items() if isinstance(value, dict) else enumerate(value)
-        return {key: leaf for name, member in members for key, leaf in _flat(f"{prefix}.{name}", member).items()}
+        return {
+            key: leaf for name, member in members for key, leaf in _flat(f"{prefix}.{name}", member).items()
+        }
     return {} if value is None else {prefix: value}
 
 
@@ -34,7 +36,9 @@ def openllmetry(sent, answer, tools):
         calls = [{"id": call["id"], **call["function"]} for call in message.get("tool_calls", [])]
         return message | {"tool_calls": calls}
 
-    functions = [tool["function"] | {"parameters": json.dumps(tool["function"]["parameters"])} for tool in tools]
+    functions = [
+        tool["function"] | {"parameters": json.dumps(tool["function"]["parameters"])} for tool in tools
+    ]
     return {
         "llm.request.type": "chat",
         **_flat("gen_ai.prompt", [*map(plain, sent)]),
@@ -45,7 +49,9 @@ def openllmetry(sent, answer, tools):
 
 def openinference(sent, answer, tools):
     def wrapped(message):
-        return {"message": message | {"tool_calls": [{"tool_call": c} for c in message.get("tool_calls", [])]}}
+        return {
+            "message": message | {"tool_calls": [{"tool_call": c} for c in message.get("tool_calls", [])]}
+        }
 
     return {
         **_flat("llm.tools", [{"tool": {"json_schema": json.dumps(tool)}} for tool in tools]),

@@ -25,7 +25,9 @@ def with_secrets(messages):
     [call] = planted[at]["tool_calls"]
     *others, (name, value) = json.loads(call["function"]["arguments"]).items()
     arguments = json.dumps({**dict(others), name: f"{value} ({PLANTED})"})
-    planted[at] = planted[at] | {"tool_calls": [call | {"function": call["function"] | {"arguments": arguments}}]}
+    planted[at] = planted[at] | {
+        "tool_calls": [call | {"function": call["function"] | {"arguments": arguments}}]
+    }
     return planted
 
 

@@ -1,5 +1,6 @@
 """The HTTP routes."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
@@ -58,7 +59,9 @@ class HttpRoutes:
                 call = await self._gate.parse(
                     caller, len(body), lambda: read_guardrail_call(body, caller.tenant, agent, self._settings)
                 )
-                return JSONResponse(call.reply(await self._gate.check(caller, call.session)))
+                # A rewrite repeats the caller's text, whose lone surrogates only escaped JSON can carry.
+                reply = json.dumps(call.reply(await self._gate.check(caller, call.session)))
+                return Response(reply, media_type=_JSON)
         except Refusal as refusal:
             # The proxy's choice to fail open or closed covers 503. A 429 would always fail the model call.
             return _refuse(replace(refusal, http_status=503) if refusal.retry_seconds else refusal)

@@ -58,7 +58,9 @@ class Scorer(Handler):
         self.complete(session, now_ms)
         report, request = self._live.advance(session, now_ms)
         drop_old_steps(report, session)
-        return self.case_for(report, request)
+        case = self.case_for(report, request)
+        case.stoppable_from = session.blocks[-1].message if session.blocks else 0
+        return case
 
     def complete(self, session: Session, now_ms: int) -> None:
         """Put the history that a piece follows before its blocks. Call it once a session."""
