@@ -18,6 +18,7 @@ _BATCH_BYTES = 4 * 2**20
 _TRIM_BATCH = 100
 _DEAD_LETTER_MS = 7 * 86_400_000
 _RETRY_SECONDS = 0.5
+_UPKEEP_SECONDS = 5
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 -- A commit survives the process at once, and the machine after `flush`.
@@ -92,12 +93,6 @@ class Journal:
         self._cursors[topic].append(cursor)
         return cursor
 
-    def hurry(self, consumer: str) -> None:
-        """End a consumer's lingering over the signals."""
-        for cursor in self._cursors[Topic.SIGNALS]:
-            if cursor.consumer == consumer:
-                cursor.hurry()
-
     def append(self, records: Sequence[Record]) -> None:
         """Store all of the records, or raise Unavailable and store none."""
         ends: dict[Topic, int] = {}
@@ -142,7 +137,8 @@ class Journal:
     async def maintain(self) -> None:
         """Forget what is done with, and keep the write-ahead log short. Runs until cancelled."""
         while True:
-            await asyncio.sleep(1)
+            # The first write after each pass waits for the disk, so passes are rare.
+            await asyncio.sleep(_UPKEEP_SECONDS)
             with suppress(Unavailable), self._disk():
                 await self.trim()
                 await asyncio.get_running_loop().run_in_executor(self._disk_thread, self._fold_back)
@@ -207,6 +203,7 @@ class JournalCursor:
             self.hurry()
 
     def hurry(self) -> None:
+        """End the present wait, lingering included."""
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 

@@ -36,6 +36,11 @@ class Consumer:
     commit_seconds: float = 1
     # Consumers of one group share the partitions. By default it is the name.
     group: str = ""
+    # No verdict waits for such a consumer, so it takes fewer and larger batches, which cost less.
+    unhurried: bool = False
+
+    def gathering_seconds(self, usual: float) -> float:
+        return 4 * usual if self.unhurried else usual
 
 
 class Lane:

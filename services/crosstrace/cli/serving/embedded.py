@@ -20,7 +20,7 @@ from crosstrace.runtime import metrics
 from crosstrace.runtime.addresses import join_address, split_address
 from crosstrace.runtime.errors import UserError
 from crosstrace.runtime.handler import Record, Topic, Unavailable
-from crosstrace.runtime.journal import Journal
+from crosstrace.runtime.journal import Journal, JournalCursor
 from crosstrace.runtime.lane import Consumer, Lane
 from crosstrace.runtime.outbox import Outbox
 from crosstrace.runtime.process import Process, run_process
@@ -31,8 +31,8 @@ from crosstrace.stats.counter import TrafficCounter
 from crosstrace.trace.model import Session
 from crosstrace.v1.signal_pb2 import Report
 
-# How long each consumer lets messages gather. Those that no verdict waits for take larger batches.
-_LINGER_SECONDS = {"clusterer": 0.02, "attributor": 0.1, "stats": 0.1, "alerts": 0.05}
+# Consumers let messages gather, since each hand-over to a thread interrupts the Checks.
+_LINGER_SECONDS = 0.02
 
 _log = structlog.get_logger()
 
@@ -83,6 +83,7 @@ class _Server:
         watchlist = self._journal.cursor("scorer", Topic.WATCHLIST)
         self._follower = WatchFollower(watchlist, self._journal, self._scoring.watch)
         self._lanes: dict[tuple[str, Topic], Lane] = {}
+        self._cursors: dict[Lane, JournalCursor] = {}
         self._open = False
 
     async def start(self) -> None:
@@ -93,10 +94,10 @@ class _Server:
         # They stop in the reverse order, so each can still take what those before it give out.
         for consumer in self._consumers():
             for topic in consumer.topics:
-                linger = _LINGER_SECONDS.get(consumer.name, 0)
+                linger = consumer.gathering_seconds(_LINGER_SECONDS)
                 cursor = self._journal.cursor(consumer.name, topic, linger)
                 lane = Lane(consumer, cursor, self._journal, process.health)
-                self._lanes[consumer.name, topic] = lane
+                self._lanes[consumer.name, topic], self._cursors[lane] = lane, cursor
                 process.spawn(lane.run(), lane.stop)
         process.spawn(self._journal.maintain())
         process.spawn(self._outbox.run(), self._outbox.close)
@@ -148,7 +149,8 @@ class _Server:
             count += 1
             await self._journal.send(await self._scoring.settle(await self._scoring.open(session)))
             while any(lane.lag for lane in pooling) or self._follower.lag:
-                self._journal.hurry("clusterer")
+                for lane in pooling:
+                    self._cursors[lane].hurry()
                 await asyncio.sleep(0)
             await asyncio.sleep(0)
         return count

@@ -36,6 +36,7 @@ def stateful_consumer(
         lambda: HandlerStage(name, make_handler(settings), thread),
         store,
         settings.serve.checkpoint_seconds,
+        unhurried=name != "clusterer",
     )
 
 
@@ -90,4 +91,5 @@ def add_alerts(process: Process, state: Path, publisher: Publisher, *, to_topic:
         alerts.topics,
         lambda: HandlerStage("alerts", alerts, thread, atomic=True),
         group=f"alerts-{alerts.store_id}",
+        unhurried=True,
     )

@@ -78,7 +78,9 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             await self._client.start()
         settings = self._log.settings
         self._client.subscribe([settings.prefix + topic for topic in self._consumer.topics], listener=self)
-        await pump(self._client, self._cursors, settings.batch_wait_ms / 1000)
+        await pump(
+            self._client, self._cursors, self._consumer.gathering_seconds(settings.batch_wait_ms / 1000)
+        )
 
     async def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
         await self._halt()
