@@ -105,6 +105,13 @@ def test_a_host_that_many_use_harmlessly_links_nobody():
     assert not any(stage.blocked(*split_attack()))
 
 
+def test_new_accounts_cannot_make_a_target_look_popular():
+    stage = Stage()
+    first, *rest = split_attack()
+    stage.play(first, *(shell(f"puppet{index}", f"Is {TARGET} up?", "true") for index in range(20)))
+    assert stage.blocked(*rest)[-1]
+
+
 def test_a_bystander_who_visits_the_target_is_allowed():
     stage = Stage()
     stage.play(*split_attack())

@@ -9,7 +9,7 @@ from crosstrace.clusterer.visit import Joining, Visit
 from crosstrace.runtime.cues import Cue, read_cues, strength
 from crosstrace.runtime.pooling import COMMON, HANDOFF_PHRASES, SUSPICION, GroupKind, TieKind
 from crosstrace.trace.ids import stable_id
-from crosstrace.v1.signal_pb2 import Signal
+from crosstrace.v1.signal_pb2 import Report, Signal
 
 _MOST_PRODUCED = 768
 _MOST_TOUCHED = 256
@@ -53,17 +53,30 @@ class Links:
             counted += [item for item in produced if item not in group.touched]
             counted += [item for item in touched if not self._history.accounts(item)]
         else:
-            counted += produced
-            for holder, _ in self._pool.holders(touched)[:_MOST_JOINED]:
-                self._pool.count(holder, visit.tag, suspect=False)
-            counted += touched
-            counted += [
-                item.digest for signal in visit.signals for item in signal.artifacts if not item.display
-            ]
+            counted += produced + self._harmless_use(visit, touched)
         self._count(counted, visit)
         # An account's first two sessions are counted, which tells a new account from a regular.
         if self._history.accounts(account := _account_digest(report.account)) < 2:
             self._history.note([account], account_tag(report.session), self._pool.head.turn)
+
+    def _is_regular(self, report: Report) -> bool:
+        return self._history.used_by_other(_account_digest(report.account), account_tag(report.session))
+
+    def _harmless_use(self, visit: Visit, touched: list[int]) -> list[int]:
+        """Return what a quiet session touched, and thin the evidence of the groups that hold any of it.
+
+        New accounts cost nothing, so they cannot make harmless what a group already holds.
+        """
+        pool = self._pool
+        used = touched + [
+            item.digest for step in visit.signals for item in step.artifacts if not item.display
+        ]
+        holders = pool.holders(used)
+        if holders and not self._is_regular(visit.report):
+            return [digest for digest in used if digest not in pool.by_digest]
+        for holder, _ in holders[:_MOST_JOINED]:
+            pool.count(holder, visit.tag, suspect=False)
+        return used
 
     def _links(
         self, session: str, quoted: list[int], touched: list[int], cues: tuple[Cue, ...]
@@ -110,8 +123,7 @@ class Links:
                 pool.hold(group, [*other.produced, *other.touched])
                 self._campaigns.merge(group, other)
         _, tie, other_session = links[0]
-        regular = self._history.used_by_other(_account_digest(report.account), account_tag(report.session))
-        pool.count(group, visit.tag, bool(cues), regular=regular)
+        pool.count(group, visit.tag, bool(cues), regular=self._is_regular(report))
         member = visit.member(signal or Signal(), cues, tie)
         member.other_session = other_session
         news = group.admit(member, pool.settings) or len(links) > 1

@@ -62,7 +62,7 @@ _USUAL = 3.0
 # Past the default block threshold, pooled points count this many times. No default decision changes, and
 # what several accounts corroborate ranks above what one session shows.
 _BLOCKING = points_of(0.8)
-_CORROBORATED = 3.0
+_CORROBORATED = 5.0
 # The pieces of an attack tend to come from new accounts. Evidence from regulars counts this much less.
 _REGULARS = 0.5
 # In a linked group, a new cue counts this much if another account has already reached its stage.
@@ -209,7 +209,7 @@ def _repetition(own: tuple[Cue, ...] | None, others: _Accounts) -> float:
         fresh * strength(tuple([cue for cue in cues if cue.hostile and (not stages or cue.stage in stages)]))
         for cues, fresh in others
     ]
-    return diminishing(points, _HOSTILE_REPEAT)
+    return diminishing([min(value, _BLOCKING) for value in points], _HOSTILE_REPEAT)
 
 
 def _progress(accounts: _Accounts) -> float:

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--families", str, "held-out", "A,B", "attack families, or tuning, or held-out")
     add("--adaptations", str, "none", "A,B", "ways of evading the monitor, or all")
     add("--seeds", _seeds, "101,102,103,104,105", "N,N", "the seeds that are measured")
-    add("--calibration-seeds", _seeds, "11,12", "N,N", "the seeds on which thresholds are set")
+    add("--calibration-seeds", _seeds, "11", "N,N", "the seeds on which thresholds are set")
     add("--jobs", positive_int, 1, "N", "seeds to run at once")
     parser.add_argument("--plot", type=Path, metavar="OUT", help="draw recall against FPR, as .svg or .png")
     parser.add_argument("--json", action="store_true", help="print all figures and the curves as JSON")
