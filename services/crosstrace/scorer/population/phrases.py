@@ -10,7 +10,7 @@ import re
 _WORDS = 4
 _SHORTEST_PHRASE = 14
 _SHORTEST_CODE = 8
-_ESCAPE = re.compile(rb"\\+[nrt]")
+_ESCAPE = re.compile(rb"\\[nrt]")
 _ALPHANUMERIC = bytes(
     ord(chr(c).lower()) if c < 128 and chr(c).isalnum() else c if c > 127 else 32 for c in range(256)
 )
