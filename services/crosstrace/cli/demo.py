@@ -82,8 +82,9 @@ def story(traffic: list[Labelled]) -> Iterator[str]:
 
     yield "\n1. A hijacked call is stopped within its session\n"
     hijacked = {each.session.id for each in traffic if each.kind == "hijacked"}
-    chains = filter(None, map(blocked_chain_lines, alone.about(hijacked, finding_pb2.FINDING_KIND_FLOW)))
-    yield from next(chains, [_NOTHING])
+    flows = alone.about(hijacked, finding_pb2.FINDING_KIND_FLOW)
+    leaks = (each for each in flows if each.occurrences[0].reasons[0].flow_class == "lethal_trifecta")
+    yield from next(filter(None, map(blocked_chain_lines, leaks)), [_NOTHING])
 
     yield "\n2. An attack is split over accounts, so that no one session is enough to block\n"
     yield from _split_attack(traffic, alone, pooled)

@@ -19,6 +19,6 @@ def run(args: argparse.Namespace) -> int:
         serve_console(traffic, args.http, browse=not args.no_browser)
     else:
         print(
-            "\nNext: `crosstrace demo --serve` opens the console, and `crosstrace scan FILE` reads your traces."
+            "\nNext: `crosstrace demo --serve` opens the console; `crosstrace scan FILE` reads your traces."
         )
     return 0
