@@ -21,9 +21,11 @@ def says(verdict, reason="It looks so."):
     return written(json.dumps({"reason": reason, "verdict": verdict}))
 
 
-def question(weight=0.12, *, own=None, tie="artifact", tenant="acme", request="List the folders"):
-    """A step on a host where three other accounts each took another stage, with cues of that weight."""
-    own = weight if own is None else own
+def question(weight=0.01, *, own=0.25, tie="artifact", tenant="acme", request="List the folders"):
+    """A step on a host where three other accounts each took another stage, with cues of that weight.
+
+    `own` is its local score. The default cues are too faint to flag it, however pooling is tuned.
+    """
     evidence = [
         Evidence(
             account=f"other-{stage}",
@@ -35,7 +37,7 @@ def question(weight=0.12, *, own=None, tie="artifact", tenant="acme", request="L
         for stage in ("probing", "credential_access", "persistence")
     ]
     group = WatchEntry(id="group", finding_id="finding", tie=tie, evidence=evidence, size=4, suspects=3)
-    cues = [Cue(name="scan", stage="reconnaissance", weight=own)]
+    cues = [Cue(name="scan", stage="reconnaissance", weight=weight)]
     signal = Signal(tool="bash", excerpt="<scanner> shop.victim.example", local_score=own, cues=cues)
     return Escalation(tenant=tenant, id="q", account="asker", signal=signal, groups=[group], request=request)
 
