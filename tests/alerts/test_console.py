@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from itertools import count
 
 import pytest
@@ -193,11 +194,19 @@ def test_a_reader_works_by_keyboard_and_is_told_of_each_failure(page, server):
     page.keyboard.type("nothing-holds-this")
     page.get_by_role("link", name="Clear the search").press("Enter")
     expect(rows(page).first).to_be_visible()
-    page.keyboard.press("/")
-    page.keyboard.type("send_email")
-    expect(rows(page)).to_have_count(1)
-    for key in ("Escape", "j", "Enter"):
+    # The finding is opened while the search still waits, and the search falls due before the finding loads.
+    held = []
+    page.clock.install()
+    page.clock.pause_at(time.time() + 3600)
+    page.route("**/v1/sessions?*", lambda route: held.append(route))
+    for key in ("/", "s", "Escape", "j", "Enter"):
         page.keyboard.press(key)
+    wait_until(lambda: page.title() and held, "the request for the session")
+    page.clock.run_for(500)
+    page.clock.resume()
+    held[0].continue_()
+    page.unroute("**/v1/sessions?*")
+    expect(page).to_have_url(re.compile("#/finding"))
     expect(
         page.locator(".panel", has_text="send_email").locator(".hops").first.locator("strong")
     ).to_have_text(["Untrusted passage", "Private read", "Outgoing call"])
@@ -205,7 +214,7 @@ def test_a_reader_works_by_keyboard_and_is_told_of_each_failure(page, server):
     expect(page.locator(".untrusted mark.masked").first).to_have_text("[email]")
     expect(page.locator(".decision")).to_contain_text("needs a key with the role administer")
     page.keyboard.press("u")
-    expect(rows(page).get_by_role("link")).to_be_focused()
+    expect(rows(page).first.get_by_role("link")).to_be_focused()
 
     page.context.set_offline(True)
     expect(page.locator("#trouble")).to_contain_text("out of date")

@@ -62,9 +62,13 @@ function queueFilters(query, facets, change) {
 function queuePage(parameters) {
   const query = { ...parameters, offset: Number(parameters.offset) || 0 };
   const [totals, filters, results] = [html("div.totals"), html("div.filters"), html("section.panel.flush")];
+  let shownAt = location.hash;
   const change = (changes) => {
+    // A search that was still waiting must not take the address from a page that has been opened since.
+    if (location.hash !== shownAt) return;
     Object.assign(query, { offset: 0 }, changes);
     history.replaceState(null, "", (state.queue = address("", query)));
+    shownAt = location.hash;
     refreshPage();
   };
   const turnTo = (offset) => {
