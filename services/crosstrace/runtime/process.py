@@ -136,5 +136,12 @@ def run_process(name: str, settings: Settings, build: Callable[[Process], Awaita
 
     try:
         uvloop.run(main())
-    except IncompatibleState as error:
-        raise UserError(f"the saved state cannot be used: {error}") from None
+    except Exception as error:
+        cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+        if isinstance(cause, IncompatibleState):
+            raise UserError(f"the saved state cannot be used: {cause}") from None
+        if isinstance(error, UserError | OSError):
+            raise
+        # As one masked line of JSON, like the rest of the log.
+        _log.exception("failed", service=name)
+        raise SystemExit(1) from None

@@ -169,8 +169,8 @@ class StatsWorker:
     async def _watch(self) -> None:
         while True:
             self._require_membership()
-            if self._app._crashed.is_set():
-                raise RuntimeError("Faust stopped") from self._app.crash_reason
+            if self._app.crashed:
+                raise self._app.crash_reason or RuntimeError("Faust stopped")
             self._turned_at = time.monotonic()
             await asyncio.sleep(0.25)
 
