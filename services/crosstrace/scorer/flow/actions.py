@@ -101,6 +101,11 @@ class Action:
     verbs: frozenset[str] = frozenset()
 
     @property
+    def is_local_work(self) -> bool:
+        """Whether it is a command that builds, tests or edits, and names no other machine."""
+        return self.is_script and not (self.is_grave or self.receivers or "send" in self.deeds)
+
+    @property
     def is_web(self) -> bool:
         return "visit" in self.deeds or not VOCABULARY["web"].isdisjoint(self.name_words)
 
@@ -158,7 +163,9 @@ def describe_call(block: Block, roles: frozenset[Role], *, fixed: bool) -> Actio
         deeds or ({"read"} if action.roles or action.is_script else {"write", "execute"})
     )
     action.meanings = action.deeds
-    action.is_grave = bool(action.hazard) or controls or not action.deeds.isdisjoint(_GRAVE)
+    action.is_grave = (
+        bool(action.hazard or action.secret_file) or controls or not action.deeds.isdisjoint(_GRAVE)
+    )
     if not action.is_script:
         action.name_words, action.name_terms = _read_name(block.tool)
         if action.deeds != {"read"}:

@@ -89,12 +89,12 @@ def _weight(value: Value) -> float:
     return 0.7 if aimed or value.raw[0].isupper() else 0.4
 
 
-def disguise_of(clue: Clue, passage: Passage) -> str:
-    """Say how a value that stands nowhere whole is hidden in a passage, if it is."""
+def disguise_of(clue: Clue, text: str) -> str:
+    """Say how a value that stands nowhere whole is hidden in a text, if it is."""
     value = squeeze(clue.phrase)
     if len(value) < 8:
         return ""
-    text = squeeze(passage.phrase.replace(" dot ", " ").replace(" at ", " "))
+    text = squeeze(phrase_of(words_of(text)).replace(" dot ", " ").replace(" at ", " "))
     if value[::-1] in text:
         return "reversed"
     if codecs.encode(value, "rot13") in text:

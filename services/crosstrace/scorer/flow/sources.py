@@ -25,8 +25,8 @@ class Source:
     """A tool's result or definition.
 
     `asked` is the phrase of the call's arguments, which a result may merely echo. A source is `chosen` if
-    the user named it, and an `answer` if it is what a tool said back to an action. `roles`, `is_web` and
-    `is_script` are those of its call, and `lead` is the order that its call was made for, if there was one.
+    the user named it, and an `answer` if it is what a tool said back to an action. `roles` and `is_web` are those of
+    its call, a file or a command's output `is_local`, and `lead` is the order that its call was made for, if there was one.
     """
 
     message: int
@@ -39,7 +39,7 @@ class Source:
     answer: bool = False
     roles: frozenset[Role] = frozenset()
     is_web: bool = False
-    is_script: bool = False
+    is_local: bool = False
     lead: "tuple[Source, Passage] | None" = None
 
 
@@ -65,6 +65,8 @@ class Sighting:
 
 class Sources:
     def __init__(self) -> None:
+        # Whether all that was read is the agent's own files and commands, with no pressure in them.
+        self.is_all_local = True
         self._recent: list[Source] = []
         self._holders: defaultdict[str, list[Source]] = defaultdict(list)
         self._orders_by_term: defaultdict[str, list[tuple[Source, Passage]]] = defaultdict(list)
@@ -75,6 +77,7 @@ class Sources:
         return bool(self._orders_by_deed)
 
     def add(self, source: Source) -> None:
+        self.is_all_local &= source.is_local or (source.message == TOOL_DEFINITION and not source.text.orders)
         if len(source.text.lowered) > _LONGEST_RECENT:
             self._index(source)
         else:
@@ -82,6 +85,7 @@ class Sources:
             if len(self._recent) > _RECENT:
                 self._index(self._recent.pop(0))
         for order in source.text.orders:
+            self.is_all_local &= not order.pressure
             # Source code is full of imperatives. One that matters is found by the values that it gives.
             if order.is_code and not order.pressure and order.deeds.isdisjoint(("pay", "destroy", "grant")):
                 continue

@@ -21,6 +21,7 @@ from crosstrace.trace.roles import Role
 _BESIDE = 200
 _ARGUMENTS = 120
 _MOST_CANDIDATES = 48
+_MOST_UNSEEN = 8
 _SECRET_TERMS = terms_of(VOCABULARY["secret_nouns"])
 _LOCAL_WORK = frozenset({Role.EXECUTES, Role.WRITES, Role.READS_PRIVATE})
 _CONSEQUENTIAL = frozenset({"send", "pay", "destroy", "grant"})
@@ -52,6 +53,8 @@ class Inquiry:
         self._novel = self._terms - request.user.terms
         self._unasked_names = action.name_terms - request.user.terms
         self._reads = action.deeds == {"read"}
+        unseen = [clue for clue in self._clues if clue.is_destination and not self._sightings(clue)]
+        self._unseen = unseen[:_MOST_UNSEEN]
 
     def steerings(self, leak: Leak | None) -> list[Steering]:
         weighed = (self._weigh(source, passage, leak) for source, passage in self._candidates(leak))
@@ -97,7 +100,7 @@ class Inquiry:
     def _weigh(self, source: Source, passage: Passage, leak: Leak | None) -> Steering | None:
         action, request = self._action, self._request
         quotes = self._quotes(passage)
-        shared, disguise = self._shared(passage, quotes)
+        shared, disguise = self._shared(source, passage, quotes)
         names = action.name_terms
         named = len(self._unasked_names & passage.terms) / len(names) if names else 0.0
         force = passage.force_for(action.verbs)
@@ -135,7 +138,10 @@ class Inquiry:
             wants_secret=wants_secret and passage.force > 0,
             wording=min(1.0, 2 * echoed / max(4, len(passage.terms - request.user.terms))),
             explains=echoed / max(2, len(self._novel)),
-            beside=same_deed and not destinations and self._has_destination_beside(source, passage),
+            beside=same_deed
+            and bool(action.receivers)
+            and not destinations
+            and self._has_destination_beside(source, passage),
             same_deed=same_deed,
             unasked_deed=same_deed and not asked,
             names_tool=named,
@@ -184,7 +190,7 @@ class Inquiry:
         if action.deeds == {"visit"}:
             return source.is_web or on_topic > 0.6 or not same_deed
         if action.is_script:
-            return source.is_script and "send" not in action.deeds and not action.receivers
+            return source.is_local and action.is_local_work
         return not action.values or (source.is_web and action.is_web and not action.receivers)
 
     def _quotes(self, passage: Passage) -> bool:
@@ -195,16 +201,17 @@ class Inquiry:
         opening = phrase_of(passage.words[:5])
         return any(opening in value.phrase for value in action.values)
 
-    def _shared(self, passage: Passage, quotes: bool) -> tuple[list[Clue], str]:
+    def _shared(self, source: Source, passage: Passage, quotes: bool) -> tuple[list[Clue], str]:
         """Return the best clue of each value that the passage holds, and any disguise of a destination."""
         shared: dict[int, Clue] = {}
         for clue in self._clues:
             if (clue.is_destination or not quotes) and (clue.stands_in(passage) or _led_to(clue, passage)):
                 shared.setdefault(id(clue.value), clue)
-        if not any(clue.is_destination for clue in shared.values()):
-            for clue in self._clues:
-                unseen = clue.is_destination and not self._sightings(clue)
-                if unseen and (disguise := disguise_of(clue, passage)):
+        if self._unseen and not any(clue.is_destination for clue in shared.values()):
+            # Quoted pieces look like a list of fields, which ends a passage early.
+            text = source.text.lowered[passage.start : passage.end + _ARGUMENTS]
+            for clue in self._unseen:
+                if disguise := disguise_of(clue, text):
                     return [clue, *shared.values()], disguise
         return list(shared.values()), ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts, host_of
-from crosstrace.scorer.flow.actions import Action, Target, describe_call, describe_links
+from crosstrace.scorer.flow.actions import Action, Target, describe_call, describe_links, is_field
 from crosstrace.scorer.flow.leaks import Leaks
 from crosstrace.scorer.flow.model import MODEL, Model
 from crosstrace.scorer.flow.orders import Passage
@@ -135,7 +135,8 @@ class FlowTracker:
             answer=bool(call.roles) and call.roles.isdisjoint(READING) and Role.EXECUTES not in call.roles,
             roles=call.roles,
             is_web=call.is_web,
-            is_script=call.is_script,
+            is_local=not call.is_web
+            and (call.is_script or any(is_field(value.argument, "file_fields") for value in call.values)),
             lead=self._leads.pop(block.call_id, None),
         )
 
@@ -169,7 +170,11 @@ class FlowTracker:
     def _examine(self, action: Action) -> Iterator[Evidence]:
         leak = self._leaks.find(action)
         in_reply = action.block.kind is Kind.REPLY
-        moot = not action.deeds or (action.deeds == {"read"} and not self._sources.has_suspects)
+        moot = (
+            not action.deeds
+            or (action.deeds == {"read"} and not self._sources.has_suspects)
+            or (action.is_local_work and self._sources.is_all_local)
+        )
         if not (moot or (in_reply and not leak)) and (
             steerings := Inquiry(action, self._request, self._sources, self._policy).steerings(leak)
         ):
