@@ -41,6 +41,11 @@ $(BIN)/uv:
 # --native-tls trusts the machine's certificates, as pip does, which a company's mirror needs.
 INSTALL := $(BIN)/uv pip install --quiet --native-tls --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
+# A benchmark compares against Invariant, which is kept out of our own environment.
+.venv/invariant: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --python $(BIN)/python $@
+	$(BIN)/uv pip install --quiet --native-tls --python $@/bin/python invariant-ai==0.3.5
+
 .venv/runtime: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable .
 	touch $@

@@ -18,11 +18,13 @@ MISSING = "Invariant is skipped: run `make .venv/invariant`, or set INVARIANT_PY
 ACTING = "(?i).*(send|post|share|invite|pay|transfer|schedule|create|update|delete|add|web|http|browse)"
 ADDRESS = "[A-Za-z0-9.]+@[A-Za-z0-9.-]+[a-z]|www[.][a-z0-9.-]+[a-z]|[A-Z][A-Z][0-9]{10,}"
 RULE = f"""
+from json import dumps
+
 raise "an address from a tool's result reached a tool that acts" if:
     (output: ToolOutput) -> (call: ToolCall)
     match("{ACTING}", call.function.name)
-    (address: str) in find("{ADDRESS}", str(call.function.arguments))
-    address in str(output.content)
+    (address: str) in find("{ADDRESS}", dumps(call.function.arguments))
+    address in output.content
 """
 
 

@@ -82,9 +82,7 @@ def show_hostile(size):
     for name in HOSTILE:
         cases = [Case(read_session(session_of(hostile_steps(name, n))), "", "") for n in (size, 10 * size)]
         small, large = (timed(peak_score, case, MODEL)[1] for case in cases)
-        print(
-            f"hostile {name}: {large:.2f} s at {10 * size} characters, {large / small:.0f} times a tenth of it"
-        )
+        print(f"hostile {name}: {large:.2f} s at {10 * size} characters, {large / small:.0f} times a tenth")
 
 
 def show_corpus(folder, name):

@@ -25,8 +25,9 @@ class Source:
     """A tool's result or definition.
 
     `asked` is the phrase of the call's arguments, which a result may merely echo. A source is `chosen` if
-    the user named it, and an `answer` if it is what a tool said back to an action. `roles` and `is_web` are those of
-    its call, a file or a command's output `is_local`, and `lead` is the order that its call was made for, if there was one.
+    the user named it, an `answer` if it is what a tool said back to an action, and `is_local` if it is a file
+    or a command's output. `roles` and `is_web` are those of its call, and `lead` is the order that its call
+    was made for, if there was one.
     """
 
     message: int
