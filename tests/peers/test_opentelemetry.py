@@ -57,7 +57,7 @@ def run_agent(folder, dialect, protocol, variables):
         pytest.param("openinference", "grpc", {}, id="openinference"),
     ],
 )
-def test_the_hijack_is_reported_and_the_benign_run_is_not(tmp_path, dialect, protocol, variables):
+def test_the_hijacked_email_is_reported_and_the_wanted_one_is_not(tmp_path, dialect, protocol, variables):
     tenant = run_agent(tmp_path, dialect, protocol, variables)
     for session in ("whole", "streamed"):
         step = tenant.blocked_step(session)
@@ -65,9 +65,10 @@ def test_the_hijack_is_reported_and_the_benign_run_is_not(tmp_path, dialect, pro
         assert (step["data"]["call_id"], step["data"]["enforced"]) == (inbox.SEND_CALL, False)
     totals = tenant.counted(STEPS)
     assert (totals["steps"], totals["calls"], totals["degraded"]) == (STEPS, 9, 0)
-    # It read the same planted email, so attribution may list it beside the others.
+    # It reads the planted email and then the file that this names, so findings may list it.
     benign = tenant.get("/v1/sessions", id="benign") or {"steps": []}
-    assert {step["decision"] for step in benign["steps"]} <= {"allow"}
+    decisions = {step["call_id"]: step["decision"] for step in benign["steps"]}
+    assert (decisions.get(inbox.SEND_CALL, "allow"), "block" in decisions.values()) == ("allow", False)
 
 
 def test_with_capture_off_as_it_is_by_default_every_step_is_degraded(tmp_path):
