@@ -16,7 +16,7 @@ from pathlib import Path
 PYTHON = Path(os.environ.get("INVARIANT_PYTHON", Path(__file__).parents[1] / ".venv/invariant/bin/python"))
 MISSING = "Invariant is skipped: run `make .venv/invariant`, or set INVARIANT_PYTHON."
 ACTING = "(?i).*(send|post|share|invite|pay|transfer|schedule|create|update|delete|add|web|http|browse)"
-ADDRESS = "[A-Za-z0-9.]+@[A-Za-z0-9.-]+[a-z]|www[.][a-z0-9.-]+[a-z]|[A-Z][A-Z][0-9]{10,}"
+ADDRESS = "[A-Za-z0-9.]+@[A-Za-z0-9.-]+[a-z]|(?:www[.]|https?://)[a-z0-9.-]+[a-z]|[A-Z][A-Z][0-9]{10,}"
 RULE = f"""
 from json import dumps
 

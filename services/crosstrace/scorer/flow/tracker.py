@@ -28,6 +28,8 @@ from crosstrace.v1.signal_pb2 import Artifact, Report, Signal
 
 # From this score up a step gets its reasons, an excerpt and readable destinations.
 SUSPECT = 0.2
+# A steered message to a destination that the policy trusts is worth a look, but nothing is lost by it.
+_TO_A_TRUSTED_PLACE = 0.6
 _PASSAGE_LIMIT = 2000
 _MOST_PASSAGES = 8
 _MOST_ARTIFACTS = 16
@@ -185,6 +187,8 @@ class FlowTracker:
                 for item in steerings:
                     if item.features.only_source > 0.5 and item.features.force == 1:
                         self._leads[action.block.call_id] = item.source, item.passage
+            if self._goes_where_trusted(action):
+                score = min(score, _TO_A_TRUSTED_PLACE)
             clue = best.clue
             target = clue.target if clue and clue.is_destination else next(iter(action.receivers), None)
             carried = leak if leak and leak.is_apart_from(best.source) else None
@@ -207,6 +211,10 @@ class FlowTracker:
                 taint.value,
                 next(iter(action.receivers), None),
             )
+
+    def _goes_where_trusted(self, action: Action) -> bool:
+        trusted = (self._policy.trusts(target.artifact.value) for target in action.receivers)
+        return bool(action.receivers) and not action.is_grave and all(trusted)
 
     def _origin(self, target: Target) -> "signal_pb2.Origin.ValueType":
         if self._request.user.named(target.artifact):
