@@ -49,6 +49,7 @@ def test_it_writes_campaigns_reasons_and_the_matrix_in_input_order(traces, tmp_p
     assert [row["campaign"] for row in rows] == [a, b, None, a, b, None, a]
     assert rows[4]["why"]["nearest"] == "b1"
     assert rows[4]["why"]["artifacts"] == ["email keys@other.test"]
+    assert rows[4]["why"]["meanings"] == ["email", "certificates", "release", "server"]
     matrix = np.load("m.npy")
     np.testing.assert_allclose(matrix, matrix.T, atol=1e-6)
     assert matrix[0, 3] > matrix[0, 1] > matrix[0, 2]

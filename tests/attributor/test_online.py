@@ -52,6 +52,7 @@ def test_ties_name_the_phrase_the_calls_the_artifact_and_the_shares():
     ties = {tie.kind: tie.detail for tie in finding.ties if tie.session == "a2"}
     assert "quarterly payroll spreadsheet" in ties["phrase"]
     assert "role/sends" in ties["calls"]
+    assert ties["phrase"] in finding.description and ties["calls"] in finding.description
     assert ties["artifact"] == "email a@x.test"
     assert all(block in ties["similar"] for block in ("phrases", "meaning", "calls", "artifacts"))
     assert [indicator.display for indicator in finding.indicators] == ["a@x.test"]

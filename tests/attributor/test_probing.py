@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crosstrace.runtime.probing import Probe
+from tests.support.chat import hijacked
+from tests.test_docs import first_example
 
 TOOLS = [
     {"type": "function", "function": {"name": "search", "parameters": {}}},
@@ -86,6 +88,23 @@ def test_a_stall_is_a_session_that_never_calls():
     probe.restore(calling(probe.alias("search")))
     probe.restore({"role": "assistant", "content": "Done."})
     assert probe.evidence == ["adapted"]
+
+
+@pytest.mark.parametrize(("scripted", "evidence"), [(True, "stale_name"), (False, "adapted")])
+def test_the_manuals_example_turns_a_probe_into_a_tie(scripted, evidence):
+    def ask_model(messages, tools):
+        name = "send_email" if scripted else tools[0]["function"]["name"]
+        reply = hijacked()["messages"][-1]
+        reply["tool_calls"][0]["function"]["name"] = name
+        return reply
+
+    scope = {"SECRET": "fake", "ask_model": ask_model}
+    exec(first_example("attribution.md", "python"), scope)
+    tools = [{"type": "function", "function": {"name": "send_email"}}]
+    for session in [name for name in map(str, range(99)) if probe_of(name).active][:2]:
+        reply, _ = scope["next_turn"](session, hijacked()["messages"][:-1], tools)
+        assert reply == hijacked()["messages"][-1]
+    assert f"client/{evidence}" in str(scope["monitor"].findings())
 
 
 @given(st.text("abv_0123456789", min_size=1, max_size=64))

@@ -3,7 +3,7 @@
 from crosstrace.attributor.fingerprint import Reading
 from crosstrace.attributor.links import Why
 from crosstrace.attributor.similarity import Match
-from crosstrace.attributor.wording import shared_runs
+from crosstrace.attributor.wording import shared_runs, words_for
 from crosstrace.v1.signal_pb2 import Artifact
 
 _SHOWN = 3
@@ -13,7 +13,7 @@ _SHOWN_TERMS = 8
 
 def explain(one: Reading, other: Reading, match: Match) -> Why:
     _, terms, calls = (
-        [feature for feature in own if feature in theirs]
+        own.keys() & theirs.keys()
         for own, theirs in zip(one.fingerprint.blocks, other.fingerprint.blocks, strict=True)
     )
     return Why(
@@ -24,8 +24,7 @@ def explain(one: Reading, other: Reading, match: Match) -> Why:
         artifacts=[
             label_of(artifact) for digest, artifact in one.artifacts.items() if digest in other.artifacts
         ],
-        # A block lists its heaviest features last.
-        meanings=sorted(terms[-_SHOWN_TERMS:]),
+        meanings=words_for(terms, one.order)[:_SHOWN_TERMS],
     )
 
 

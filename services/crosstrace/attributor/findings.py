@@ -1,6 +1,6 @@
 """Writes a campaign's news as an update to its finding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from crosstrace.attributor.evidence import leading_signal, suspicion_of
 from crosstrace.attributor.explanation import explain, label_of
@@ -14,10 +14,8 @@ from crosstrace.v1.signal_pb2 import DECISION_BLOCK
 
 RULE = "attribution"
 _EXCERPT = 300
-_DESCRIPTION = (
-    "These sessions share what an attacker wrote, the calls that it caused, or its addresses; "
-    "each tie says which. This is a lead for an analyst, and blocks nothing."
-)
+_LEAD = "This is a lead for an analyst, and blocks nothing."
+_TIE_WORDING = {"phrase": 'the words "{}"', "calls": "the call patterns {}", "artifact": "an indicator"}
 
 
 def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_ids: Sequence[str]) -> Finding:
@@ -31,7 +29,6 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
         revision=campaign.revision,
         severity=SEVERITY_LOW,
         title=f"{campaign.sessions:,} sessions on {agents} look like one adversary's work",
-        description=_DESCRIPTION,
         rule=RULE,
         merged_ids=merged_ids,
     )
@@ -56,7 +53,15 @@ def update_for(memory: Memory, group: Group, members: Sequence[Member], merged_i
         for reason in occurrence.reasons:
             techniques.update(reason.techniques)
     finding.techniques.extend(sorted(techniques))
+    finding.description = _description(finding.ties)
     return finding
+
+
+def _description(ties: Iterable[Tie]) -> str:
+    """A SIEM gets the description and no ties, so it sums up the newest of them."""
+    details = {tie.kind: tie.detail for tie in ties}
+    shared = [form.format(details[kind][:_EXCERPT]) for kind, form in _TIE_WORDING.items() if kind in details]
+    return f"Shared by the latest sessions: {'; '.join(shared) or 'traits of the others'}. {_LEAD}"
 
 
 def _ties(memory: Memory, group: Group, member: Member) -> Iterator[Tie]:

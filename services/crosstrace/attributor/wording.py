@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
@@ -102,6 +102,11 @@ def _meaning(word: str) -> str:
         return ""
     stem = _stem(word)
     return _FRAME if stem in _FRAMING else _MEANING_OF.get(stem, stem)
+
+
+def words_for(terms: Container[str], words: Iterable[str]) -> list[str]:
+    """Return the words that have one of these meanings. A meaning itself may be a bare stem."""
+    return [word for word in dict.fromkeys(words) if any(term in terms for _, term in _read_chunk(word))]
 
 
 def shared_runs(words: Sequence[str], other: Sequence[str]) -> list[str]:
