@@ -67,8 +67,9 @@ def main() -> None:
     parser.add_argument("corpora", nargs="?", type=Path, default=os.environ.get("CROSSTRACE_CORPORA"))
     parser.add_argument("--sessions", type=int, nargs="*", default=[25_000, 100_000])
     parser.add_argument("--method", choices=["default", "a2fv"], default="default")
+    parser.add_argument("--benign", type=int, default=10_000, help="sessions in the simulated scan")
     arguments = parser.parse_args()
-    traffic = enumerate(simulate(Plan()))
+    traffic = enumerate(simulate(Plan(benign=arguments.benign)))
     time_in_scan("simulated", (Entry("simulated", index, session) for index, (session, _) in traffic))
     if arguments.corpora:
         for name in ("everyday", "campaigns", "flows"):
