@@ -99,7 +99,9 @@ class Scoring:
             self._large_thread, self._large.advance, session, now_ms()
         )
         drop_old_steps(report, session)
-        return self._scorer.case_for(report, request)
+        case = self._scorer.case_for(report, request)
+        case.stoppable_from = session.blocks[-1].message
+        return case
 
     async def settle(self, case: Case, *, already_run: bool = False) -> list[Record]:
         """Put the case's questions to the judge, all at once, and return what is to be published."""
