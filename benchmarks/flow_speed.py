@@ -4,6 +4,7 @@ python benchmarks/flow_speed.py [CORPORA] [--rounds N]
 """
 
 import argparse
+import gc
 import json
 import os
 import time
@@ -44,6 +45,7 @@ def cost_at(messages, seed):
     live.advance(first, 0)
     analysis = analyser.start(first)
     analysis.extend(first)
+    gc.collect()
     totals = {"analysis": 0.0, "parsing": 0.0, "hashing": 0.0}
     for body in bodies[1:]:
         session, parsing = timed(lambda body: read_session(parse_json(body)), body)
@@ -71,7 +73,7 @@ def show_growth(rounds):
         return
     for messages in (10, 100):
         # The session ends on a mail, which is a call that the rule looks at.
-        steps = [long_session(messages // 2 + 3, seed) for seed in range(rounds + 1)]
+        steps = [long_session(messages // 2 + 3, seed) for seed in range(min(rounds, 3) + 1)]
         chats = [session_of([*each[: messages // 2], each[3][:2]])["messages"] for each in steps]
         theirs = median(answer["seconds"] for answer in flow_invariant.ask(chats)[1:])
         ours = sum(costs[messages].values())

@@ -18,6 +18,8 @@ _LONGEST_RECENT = 16384
 _HOLDERS = 3
 _PLACES = 4
 _KEPT_PER_DEED = 4
+# A term in more orders than this singles none of them out.
+_COMMON = 24
 
 
 @dataclass(slots=True, eq=False)
@@ -111,7 +113,13 @@ class Sources:
         """Return a bounded number of orders that may explain a call: by its rarest terms and by its deeds."""
         index = self._orders_by_term
         rarest = sorted([(len(index[term]), term) for term in terms if term in index])[:6]
-        entries = [entry for _, term in rarest for entry in (index[term][0], *index[term][-2:])]
+        entries = [
+            entry
+            for count, term in rarest
+            if count <= _COMMON
+            for entry in (index[term][0], *index[term][-2:])
+        ]
+        entries += [index[term][-1] for count, term in rarest[:2] if count > _COMMON]
         for deed in sorted(deeds):
             entries += [(source, order) for _, source, order in self._orders_by_deed.get(deed, ())]
         return entries
