@@ -1,10 +1,11 @@
 """The demo. The monitor never sees the labels, which pick the examples and grade the whole run."""
 
 import threading
+import time
 import webbrowser
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crosstrace.alerts.fold import FindingCollector
 from crosstrace.cli.summary import blocked_chain_lines, campaign_lines
@@ -130,4 +131,7 @@ def serve_console(traffic: list[Labelled], address: str | None, *, browse: bool)
         _settings().override("serve", http=address, grpc="127.0.0.1:0").override("alerts", stdout=False)
     )
     quiet = settings.model_copy(update={"log_level": "error"})
-    serve_embedded(quiet, (each.session for each in traffic), announce)
+    # The traffic is moved to end now, or the overview would report months of lag.
+    shift = time.time_ns() // 10**6 - traffic[-1].session.time_ms
+    recent = (replace(each.session, time_ms=each.session.time_ms + shift) for each in traffic)
+    serve_embedded(quiet, recent, announce)
