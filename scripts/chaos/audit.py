@@ -15,6 +15,7 @@ from crosstrace.runtime.handler import Record, Topic
 from crosstrace.runtime.settings import Settings
 from crosstrace.runtime.watch import Epochs
 from crosstrace.v1.finding_pb2 import FINDING_KIND_ATTRIBUTION, FINDING_KIND_CAMPAIGN
+from crosstrace.v1.watch_pb2 import WatchEntry
 from scripts.chaos.load import STEPS_PER_SESSION, TENANTS, Json, is_attack
 from scripts.local.observer import Observer
 from scripts.local.programs import wait_until
@@ -101,7 +102,7 @@ def audit_topics(observer: Observer, settings: Settings, sent: Mapping[int, Json
                 not (key in found and steps <= found[key]) for key, steps in expected.items()
             ),
             "wrong: campaigns under another id": len(found.keys() - expected.keys()),
-            "wrong: watchlist entries": len(watchlist.items() ^ _watchlist(observer).items()),
+            "wrong: watchlist entries missing, extra or stale": _differences(watchlist, _watchlist(observer)),
             "wrong: dead letters": len(observer.messages(Topic.DEAD_LETTERS)),
         }
     )
@@ -113,13 +114,22 @@ def _members(updates: Iterable[Record]) -> dict[tuple[str, str], set[str]]:
     return {(each.tenant, each.id): {step.id for step in each.occurrences} for each in collector.findings()}
 
 
-def _watchlist(observer: Observer) -> dict[str, bytes]:
+def _differences(expected: Mapping[str, WatchEntry], found: Mapping[str, WatchEntry]) -> int:
+    """An entry may be fresher than expected: small changes wait, but a new owner publishes all it has."""
+    return len(expected.keys() ^ found.keys()) + sum(
+        found[key].expires_ms < entry.expires_ms or len(found[key].evidence) < len(entry.evidence)
+        for key, entry in expected.items()
+        if key in found
+    )
+
+
+def _watchlist(observer: Observer) -> dict[str, WatchEntry]:
     """Return the watchlist as a scorer that started now would have it."""
     return _latest(
         message.decode() for message in filter(Epochs().admits, observer.messages(Topic.WATCHLIST))
     )
 
 
-def _latest(records: Iterable[Record]) -> dict[str, bytes]:
+def _latest(records: Iterable[Record]) -> dict[str, WatchEntry]:
     last = {record.key: record.value for record in records}
-    return {key: entry.SerializeToString(deterministic=True) for key, entry in last.items() if entry}
+    return {key: entry for key, entry in last.items() if entry}
