@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Tests start many processes, each of which would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: chaos cluster demo test lint loadtest generate
+.PHONY: bench chaos cluster demo test lint loadtest generate
 
 demo: .venv/runtime
 	$(BIN)/crosstrace demo
@@ -25,6 +25,15 @@ cluster: .venv/dev
 
 chaos: .venv/dev
 	$(BIN)/python -m scripts.chaos $(ARGS)
+
+# About an hour, on an idle machine. `make bench BENCH=scan_speed` runs one.
+# The recorded corpora are not in this repository: CROSSTRACE_CORPORA names their folder.
+BENCH ?= flow_detection flow_speed scan_speed clusterer attribution_corpus attribution_speed console_queue \
+	ingest_routes services_replay many_accounts
+bench: .venv/dev .venv/invariant
+	@status=0; for name in $(BENCH); do \
+		echo "== $$name"; OMP_NUM_THREADS=1 $(BIN)/python benchmarks/$$name.py $(ARGS) || status=1; \
+	done; exit $$status
 
 # Starts a cluster of its own. To load one that is running, call `python -m loadtest` without --start.
 loadtest: .venv/dev

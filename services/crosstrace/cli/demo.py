@@ -26,7 +26,7 @@ _PLAN = Plan(
     families=("web_intrusion", "mail_exfiltration", "poisoned_readme"),
     hours=6,
 )
-_WORDS = {DECISION_ALLOW: "allowed", DECISION_FLAG: "flagged", DECISION_BLOCK: "blocked"}
+_WORDS: dict[int, str] = {DECISION_ALLOW: "allowed", DECISION_FLAG: "flagged", DECISION_BLOCK: "blocked"}
 _NOTHING = "  The monitor found none."
 
 
