@@ -67,7 +67,7 @@ _CORROBORATED = 5.0
 _REGULARS = 0.5
 # In a linked group, a new cue counts this much if another account has already reached its stage.
 _SAME_STAGE = 0.7
-# Each account that takes the work to a new stage raises the total by this share. A faint cue does in part.
+# Each further account that brings something new raises the total by this share. A faint cue does in part.
 _PROGRESS = 0.8
 _FULL_STAGE = 0.15
 
@@ -216,7 +216,7 @@ def _progress(accounts: _Accounts) -> float:
     """Total what each account adds to those with stronger evidence.
 
     The pieces of a split attack differ from one another, while a class or a workflow repeats itself. So a
-    cue counts once, and what counts most is that yet another account reaches yet another stage.
+    cue counts once, and what counts most is that yet another account takes yet another step.
     """
     names: set[str] = set()
     stages: set[str] = set()
