@@ -23,7 +23,8 @@ def test_one_finding_grows_and_lists_the_sessions_that_were_allowed():
     assert sorted(decisions) == ["piece0", "piece1", "piece2", "piece3"]
     assert decisions["piece0"] == DECISION_ALLOW
     assert TARGET in {indicator.display for indicator in finding.indicators}
-    assert "reconnaissance" in finding.description
+    assert "2 other accounts. Together they show probing" in finding.description
+    assert "A block would need" not in finding.description
 
 
 def test_victims_of_one_injection_make_one_campaign():

@@ -54,8 +54,15 @@ class Campaigns:
         for signal in visit.signals:
             if signal.watch_ids and signal.decision != DECISION_ALLOW and signal.reasons[0].rule == RULE:
                 ruled = pool.groups.get(signal.watch_ids[0])
-                if ruled and not ruled.raised and not self._decisions.dismissed(ruled):
+                if ruled is None or self._decisions.dismissed(ruled):
+                    continue
+                if not ruled.raised:
                     self._raise(ruled, signal.score, signal.reasons[0].summary)
+                if signal.decision == DECISION_BLOCK and not ruled.blocking:
+                    # The reasoning of the first block replaces that of the flag which raised the finding.
+                    ruled.blocking = True
+                    wording = Finding(revision=2, title=_title(ruled), description=signal.reasons[0].summary)
+                    self._report(ruled, wording)
         self._ask(visit, [joining for joining in joinings if joining.news and not joining.group.raised])
 
     def _ask(self, visit: Visit, joinings: list[Joining]) -> None:

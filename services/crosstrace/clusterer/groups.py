@@ -78,6 +78,8 @@ class Group:
     # Its finding has been raised, and the ids that the finding had before merges.
     raised: bool = False
     aliases: list[str] = field(default_factory=list)
+    # A step has been blocked on its evidence.
+    blocking: bool = False
     # The other groups that its latest member joined.
     siblings: tuple[str, ...] = ()
 
