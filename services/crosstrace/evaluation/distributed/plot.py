@@ -32,6 +32,6 @@ def draw(result: Json, path: Path) -> None:
     axes.set_ylabel(f"Campaigns caught, of {chosen['recall']['total']:,}")
     axes.set_title(f"Simulated traffic, {result['ratio']:,g} benign sessions to each harmful one")
     axes.grid(alpha=0.25)
-    axes.legend(loc="lower right")
+    figure.legend(loc="outside lower center", ncols=len(_STYLES), frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "crosstrace"}):
         figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
