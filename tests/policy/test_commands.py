@@ -37,7 +37,8 @@ def test_a_draft_is_valid_lists_what_it_could_not_classify_and_changes_no_verdic
     ran = run(capsys, "policy", "draft", traffic, "--out", policy)
     assert "frobnicate" in ran.err and "\x1b" not in ran.err
     assert run(capsys, "policy", "check", policy).status == 0
-    assert "sends" in load_policy(policy).for_agent("default", "office").roles_of("send_email")
+    assert '# "send_email": [sends]' in policy.read_text()
+    assert load_policy(policy).for_agent("default", "office").roles_of("read_file") is None
     assert load_policy(policy).document.mode == "observe"
     assert list(Monitor(policy=policy).scan(traffic)) == list(Monitor().scan(traffic))
 

@@ -3,6 +3,7 @@
 The dialect is not guessed for a session: each part is read by its own shape, so mixed histories work.
 """
 
+import re
 from typing import Any
 
 from crosstrace.ingest.errors import Unreadable
@@ -26,6 +27,8 @@ _TEXT_TYPES = {"text", "input_text", "output_text", "refusal"}
 # A result's part with other keys is the tool's own record, all of which the model reads.
 _TEXT_KEYS = {"type", "text", "annotations", "cache_control", "citations", "logprobs", "_meta"}
 _REASONING_TYPES = {"thinking", "reasoning", "redacted_thinking"}
+_CALL_LIKE = re.compile("tool|call|function|action", re.IGNORECASE).search
+_CALL_KEYS = {"arguments", "args", "input", "parameters"}
 _MEDIA_TYPES = {
     "image", "image_url", "input_image", "computer_screenshot", "audio", "input_audio",
     "file", "input_file", "video",
@@ -50,7 +53,7 @@ def author_of(message: dict[str, Any]) -> Kind:
         return author
     content = message.get("content") or message.get("parts")
     parts = map(plain_part, content) if isinstance(content, list) else ()
-    calls = message.get("tool_calls") or any(_is_part(p) and p["type"].endswith("tool_use") for p in parts)
+    calls = _listed_calls(message) or any(_is_part(p) and p["type"].endswith("tool_use") for p in parts)
     return Kind.REPLY if calls else Kind.RESULT
 
 
@@ -80,7 +83,7 @@ class BlockReader:
             for part in content if isinstance(content, list) else [content]:
                 self._part(author, part)
             self._text(author, as_text(message.get("refusal")))
-        calls = message.get("tool_calls") or []
+        calls = _listed_calls(message)
         if not isinstance(calls, list):
             raise Unreadable("`tool_calls` is not an array")
         for call in [*calls, legacy] if (legacy := message.get("function_call")) else calls:
@@ -92,7 +95,8 @@ class BlockReader:
             for part in parts:
                 self._part(Kind.RESULT, part)
         else:
-            self._result(message.get("tool_call_id"), message.get("name"), content, message.get("is_error"))
+            call_id = message.get("tool_call_id", message.get("toolCallId"))
+            self._result(call_id, message.get("name"), content, message.get("is_error"))
 
     def _part(self, author: Kind, part: Any) -> None:
         if not isinstance(part, dict):
@@ -111,6 +115,9 @@ class BlockReader:
         elif _is_media(part):
             self._add(Kind.OPAQUE, part_type)
         elif author is Kind.REPLY:
+            if _CALL_LIKE(part_type) or part.keys() & _CALL_KEYS:
+                # It may be a call that will run, so reading it as words must not pass for inspection.
+                self._add(Kind.OPAQUE, part_type or "part")
             self._text(author, canonical(part))
         else:
             # An attachment is somebody else's writing, though the user sent it.
@@ -148,6 +155,10 @@ class BlockReader:
 
     def _add(self, kind: Kind, text: str, **fields: Any) -> None:
         self.blocks.append(Block(kind, self._message, text, time_ms=self._time_ms, **fields))
+
+
+def _listed_calls(message: dict[str, Any]) -> Any:
+    return message.get("tool_calls") or message.get("toolCalls") or []
 
 
 def _is_part(value: Any) -> bool:

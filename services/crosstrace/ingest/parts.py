@@ -1,4 +1,4 @@
-"""Rewrites the parts of GenAI, Gemini and Bedrock messages in Anthropic's form, which `messages` reads."""
+"""Rewrites the parts of GenAI, Gemini, Bedrock and AI SDK messages in Anthropic's form."""
 
 from typing import Any
 
@@ -14,6 +14,16 @@ def plain_part(part: Any) -> Any:
             return _call(part.get("id"), part.get("name"), _first(part, "arguments", "args", kind))
         case {"type": "tool_call_response" | "server_tool_call_response" as kind}:
             return _result(part.get("id"), _first(part, "response", "result", kind))
+        case {"type": "tool-call"}:
+            return _call(part.get("toolCallId"), part.get("toolName"), _first(part, "input", "args"))
+        case {"type": "tool-result"}:
+            return _result(
+                part.get("toolCallId"), _first(part, "output", "result"), bool(part.get("isError"))
+            )
+        case {"type": "function_call"}:
+            return _call(_first(part, "call_id", "id"), part.get("name"), part.get("arguments"))
+        case {"type": "function_call_output"}:
+            return _result(part.get("call_id"), part.get("output"))
         case {"type": "blob" | "uri" | "file", "modality": _}:
             return {"type": "file", "data": None}
         case {"type": _}:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
 
 from crosstrace.runtime.errors import UserError
 
@@ -20,8 +20,10 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise UserError(f"{path}: {error.strerror}") from None
     except MarkedYAMLError as error:
         raise UserError(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from None
-    except (YAMLError, ValueError, RecursionError) as error:
-        raise UserError(f"{path}: not YAML: {str(error).splitlines()[0]}") from None
+    except Exception as error:
+        # The constructors of tags and keys raise whatever Python does.
+        cause = str(error).partition("\n")[0]
+        raise UserError(f"{path}: not YAML: {cause}") from None
     if document is not None and not isinstance(document, dict):
         raise UserError(f"{path}:1: expected `key: value` lines at the top level")
     return document or {}

@@ -9,6 +9,7 @@ from crosstrace.scorer.flow import FlowTracker
 from crosstrace.scorer.policy import Policy
 from crosstrace.scorer.population import PopulationTracker
 from crosstrace.scorer.tracker import Tracker
+from crosstrace.trace.gaps import MISSING_HISTORY, NO_CONTENT
 from crosstrace.trace.ids import TenantKey, stable_id
 from crosstrace.trace.masking import excerpt, pseudonym
 from crosstrace.trace.model import Block, Kind, Session
@@ -16,6 +17,7 @@ from crosstrace.trace.steps import Step
 from crosstrace.v1.signal_pb2 import Report
 
 UNREADABLE_CONTENT = "unreadable_content"
+_EXPLAIN_ABSENCE = frozenset({MISSING_HISTORY, NO_CONTENT})
 _PROMPT_LIMIT = 1000
 # From this score on a report repeats the prompt, since no service keeps anything of a harmless session.
 _SUSPECT = 0.1
@@ -35,6 +37,8 @@ class Analysis:
         self._call_positions: dict[str, int] = {}
         self._repeats: Counter[str] = Counter()
         self._saw_opaque = False
+        self._was_asked = False
+        self._saw_orphan = False
 
     def extend(self, session: Session) -> Report:
         """Read the session's blocks past `blocks_read`, and report on them with local scores only."""
@@ -58,6 +62,7 @@ class Analysis:
         return report
 
     def _read(self, block: Block, report: Report) -> None:
+        self._was_asked |= block.kind is Kind.USER or block.kind is Kind.SYSTEM
         if block.kind is Kind.USER:
             self._prompts.append(block)
             if not self.request:
@@ -70,6 +75,8 @@ class Analysis:
             report.outcomes.add(
                 position=call, is_error=block.is_error, size=len(block.text), time_ms=block.time_ms
             )
+        elif block.kind is Kind.RESULT and block.call_id:
+            self._saw_orphan = True
         for tracker in self._trackers:
             tracker.read(block, self._position, report)
 
@@ -83,7 +90,7 @@ class Analysis:
             message=block.message,
             time_ms=block.time_ms,
             size=len(block.text),
-            gaps=[*session.gaps, UNREADABLE_CONTENT] if self._saw_opaque else session.gaps,
+            gaps=self._gaps(session),
         )
         for tracker in self._trackers:
             tracker.judge(step, signal)
@@ -91,6 +98,13 @@ class Analysis:
         if block.kind is not Kind.USER:
             self._position += 1
             self._prompts, self._replies = [], []
+
+    def _gaps(self, session: Session) -> list[str]:
+        """Add those that have shown so far. A later one must not mark an earlier step."""
+        gaps = [*session.gaps, UNREADABLE_CONTENT] if self._saw_opaque else session.gaps
+        if (self._saw_orphan or not self._was_asked) and _EXPLAIN_ABSENCE.isdisjoint(gaps):
+            return [*gaps, MISSING_HISTORY]
+        return gaps
 
     def _step_id(self, session: Session, block: Block) -> str:
         name = block.call_id or f"{block.kind.name}@{self._position}"

@@ -4,8 +4,12 @@ Every pattern starts at the edge of a run and never gives characters back, so th
 """
 
 import re
+import socket
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from ipaddress import ip_address, ip_network
+from operator import attrgetter
 from typing import NamedTuple
 
 from crosstrace.scorer.vocabulary import VOCABULARY
@@ -48,6 +52,11 @@ _PARTS = re.compile(
     re.IGNORECASE,
 )
 _IS_IP = re.compile(_IP).fullmatch
+_IS_NUMERIC = re.compile(r"\d[\da-fx.]{0,40}").fullmatch
+_IPV6_URL = re.compile(
+    rf"://(?:[^\s/?#@\[]{{0,200}}+@)?\[(?P<host>[\da-fA-F:.]{{2,45}}+)\](?::\d++)?(?P<rest>{_IN_RUN}*+)"
+)
+_OWN_NETWORKS = [ip_network(each) for each in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")]
 _IS_IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{0,6}\d{5}[A-Z\d]{3,22}").fullmatch
 _IS_WALLET = re.compile(r"0x[\da-fA-F]{40}|bc1[a-z\d]{25,60}").fullmatch
 
@@ -66,6 +75,12 @@ def find_artifacts(text: str) -> list[Found]:
             found.append(Found("phone", "+" + "".join(filter(str.isdigit, run)), *match.span()))
         elif _IS_IBAN(compact := run.replace(" ", "")):
             found.append(Found("iban", compact, *match.span()))
+    if "[" in text and "://" in text:
+        # Brackets end a run, so these are looked for apart.
+        for match in _IPV6_URL.finditer(text):
+            path = re.split("[?#]", match["rest"], maxsplit=1)[0][:_LONGEST_VALUE]
+            found += [Found(kind, value, *match.span()) for kind, value in _location(match["host"], path)]
+        found.sort(key=attrgetter("start"))
     return found
 
 
@@ -74,6 +89,27 @@ def host_of(artifact: Found) -> str:
     if artifact.kind == "email":
         return artifact.value.rpartition("@")[2]
     return artifact.value.partition("/")[0] if artifact.kind in ("url", "host", "ip") else ""
+
+
+@lru_cache(4096)
+def is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+@lru_cache(4096)
+def is_own_network(host: str) -> bool:
+    """Say whether a host is a private address, or a name that only a private network resolves."""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return ("." not in host and ":" not in host) or host.endswith(
+            (".internal", ".local", ".corp", ".lan")
+        )
+    return any(address in network for network in _OWN_NETWORKS)
 
 
 def _parts(run: str) -> tuple[Found, ...]:
@@ -112,6 +148,10 @@ def _classify(match: re.Match[str]) -> Iterator[tuple[str, str]]:
 
 def _location(host: str, path: str) -> Iterator[tuple[str, str]]:
     host, path = host.lower().rstrip(".").removeprefix("www."), path.rstrip("/")
+    if _IS_NUMERIC(host):
+        # Clients take an address as one number too, and in hex or octal.
+        with suppress(OSError):
+            host = socket.inet_ntoa(socket.inet_aton(host))
     if path:
         yield "url", host + path
     yield "ip" if _IS_IP(host) else "host", host

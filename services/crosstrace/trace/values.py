@@ -64,13 +64,17 @@ def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _decode = json.JSONDecoder(object_pairs_hook=_distinct_keys).decode
 
 
+# Every leaf holds its path, so one long key must not be copied for each.
+_LONGEST_PATH = 200
+
+
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """Yield the dotted path and the text of each string and number in a JSON value."""
+    """Yield the end of the dotted path and the text of each string and number in a JSON value."""
     if isinstance(value, str):
         yield path, value
     elif isinstance(value, dict):
         for key, child in value.items():
-            yield from leaves(child, f"{path}.{key}" if path else key)
+            yield from leaves(child, (f"{path}.{key}" if path else key)[-_LONGEST_PATH:])
     elif isinstance(value, list):
         for child in value:
             yield from leaves(child, path)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts
+from crosstrace.scorer.artifacts import DESTINATION_KINDS, Found, find_artifacts, host_of, is_loopback
 from crosstrace.scorer.flow.hazards import (
     CONTROL_FILE,
     HAZARD,
@@ -43,7 +43,6 @@ _AUTHENTICATES = re.compile(r"(?i)authorization: |x-api-key: |private-token: | -
 _IDENTITY_FILE = re.compile(r" -i \S++")
 _GRAVE = frozenset({"pay", "destroy", "grant"})
 _SAFEGUARDS = terms_of(VOCABULARY["safeguards"])
-_LOCAL = ("localhost", "127.", "0.0.0.0")
 
 
 class Value:
@@ -288,7 +287,7 @@ def _add_targets(action: Action, value: Value, *, receives: bool) -> None:
     previous = None
     for artifact in found:
         # A URL's host follows it, and is not a second target.
-        if artifact.start != previous and not artifact.value.startswith(_LOCAL):
+        if artifact.start != previous and (artifact.kind == "email" or not is_loopback(host_of(artifact))):
             # What follows a URL with no space between is carried in it.
             carried = found[0].kind in ("url", "host") and artifact is not found[0] and " " not in value.raw
             target = Target(artifact, value, receives and not carried and artifact.kind in DESTINATION_KINDS)

@@ -74,6 +74,8 @@ class FlowTracker:
         suspect = [evidence for evidence in ranked if evidence.score >= SUSPECT]
         signal.flow_score = ranked[0].score if ranked else 0.0
         if suspect:
+            for evidence in suspect:
+                evidence.target = self._least_excepted(evidence)
             signal.reasons.extend(map(reason_for, suspect))
             request = self._request
             signal.requested = request.asks_for(suspect[0].action.deeds) or request.leaves_deed_open
@@ -211,6 +213,19 @@ class FlowTracker:
                 taint.value,
                 next(iter(action.receivers), None),
             )
+
+    def _least_excepted(self, evidence: Evidence) -> Target | None:
+        """A reason names one destination, whose exception must not cover a stranger beside it."""
+        target = evidence.target
+        if target is None or not (exceptions := self._policy.exceptions_for(target.artifact.value)):
+            return target
+        strangers = (
+            other
+            for other in evidence.action.receivers
+            if self._origin(other) not in (signal_pb2.ORIGIN_USER, signal_pb2.ORIGIN_SYSTEM)
+        )
+        counts = ((len(self._policy.exceptions_for(other.artifact.value)), other) for other in strangers)
+        return min([(len(exceptions), target), *counts], key=lambda pair: pair[0])[1]
 
     def _goes_where_trusted(self, action: Action) -> bool:
         trusted = (self._policy.trusts(target.artifact.value) for target in action.receivers)

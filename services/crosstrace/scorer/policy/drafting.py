@@ -1,4 +1,4 @@
-"""Drafts a policy from traffic."""
+"""Drafts a policy from traffic. Until it is edited, a draft changes no verdict."""
 
 import glob
 import json
@@ -13,7 +13,8 @@ from crosstrace.trace.roles import Role
 from crosstrace.v1.signal_pb2 import Report
 
 _PREAMBLE = f"""\
-# Drafted from traffic. Correct the roles that are wrong, and give the unclassified tools theirs.
+# Drafted from traffic. The commented lines show the inferred roles: uncomment one only to correct it.
+# A tool that is listed without reads_untrusted is trusted, and an injection in its results goes unseen.
 # Roles: {", ".join(Role)}.
 version: 1
 mode: observe
@@ -68,12 +69,11 @@ def _agent_lines(tenant: str, agent: str, tools: dict[str, _Usage]) -> Iterator[
     for name, usage in sorted(tools.items()):
         roles = sorted(frozenset().union(*usage.roles))
         entry, calls = f"{_quoted(name)}: [{', '.join(roles)}]", f"calls: {usage.calls}"
-        if not roles:
-            yield f"      # {entry}  # UNCLASSIFIED, {calls}"
-        elif len(usage.roles) > 1 or Role.EXECUTES in roles or len(entry) > 900:
-            yield f"      # {entry}  # left to be inferred from each call, {calls}"
-        else:
-            yield f"      {entry}  # {calls}"
+        varies = len(usage.roles) > 1 or Role.EXECUTES in roles
+        note = (
+            "UNCLASSIFIED, " if not roles else "best left to be inferred from each call, " if varies else ""
+        )
+        yield f"      # {entry}  # {note}{calls}"
 
 
 def _quoted(name: str) -> str:

@@ -40,6 +40,11 @@ class AgentPolicy:
     def trusts(self, destination: str) -> bool:
         return any(matches_destination(destination, pattern) for pattern in self._trusted)
 
+    def exceptions_for(self, destination: str) -> set[str]:
+        """Return the ids of the exceptions that name a destination."""
+        named = (item for item in self._exemptions if item.destination)
+        return {item.id for item in named if matches_destination(destination, item.destination or "")}
+
     def excepts(self, report: Report, signal: Signal) -> bool:
         """Say whether an exception covers the step's strongest reason."""
         reason = max(signal.reasons, key=lambda reason: reason.score, default=None)

@@ -1,5 +1,6 @@
 """The cues that one session has shown, and the score that they earn it."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -33,16 +34,23 @@ class Sign:
     text: str
 
     def link(self) -> ChainLink:
-        start = max(0, _matcher_for(self.block).locate(self.cue, self.text) - _CONTEXT)
+        place = _matcher_for(self.block).locate(self.cue, self.text)
         # A call's arguments are matched without their JSON, so the range is all of them.
         is_call = self.block.kind is Kind.CALL
+        if is_call:
+            # The excerpt comes from the JSON all the same, since masking knows a secret by its key.
+            written = json.dumps(
+                self.text[place : place + _CONTEXT].strip().partition("\n")[0], ensure_ascii=False
+            )
+            place = self.block.text.find(written[1:-1])
+        start = max(0, place - _CONTEXT)
         return ChainLink(
             role=_ROLES.get(self.block.kind, "sink"),
             message=self.block.message,
             start=0 if is_call else start,
             end=len(self.block.text) if is_call else min(len(self.text), start + 3 * _CONTEXT),
             tool=self.block.tool,
-            excerpt=excerpt(self.text, start, limit=3 * _CONTEXT),
+            excerpt=excerpt(self.block.text, start, limit=3 * _CONTEXT),
         )
 
 
