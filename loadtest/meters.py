@@ -39,11 +39,11 @@ class Meters:
 
     async def follow(self, seconds: float) -> None:
         while True:
-            await self.sample(seconds / max(len(self._urls), 1))
-            await asyncio.sleep(0 if self._urls else seconds)
+            await self.sample(seconds / (len(self._urls) + 1))
 
     async def sample(self, pause: float = 0) -> None:
         """A process that does not answer has no sample. `pause` spreads the scrapes, as Prometheus does."""
+        await asyncio.sleep(pause)
         for name, process in self._processes.items():
             with suppress(psutil.Error):
                 cpu, memory = sum(process.cpu_times()[:2]), process.memory_info().rss / 2**20

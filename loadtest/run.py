@@ -10,7 +10,7 @@ import aiohttp
 from crosstrace.runtime.errors import UserError
 from loadtest.meters import Meters, Sample
 from loadtest.schedule import WATCHED_TENANTS, Load, Request, Schedule
-from loadtest.senders import DEGRADED, OK, Route, Send, sender
+from loadtest.senders import OK, Route, Send, sender
 from loadtest.target import Target
 from loadtest.watch import Watch
 
@@ -26,7 +26,7 @@ class Record:
     start: float = 0
     # Each is (when it was due, seconds from then to the answer, tool calls, outcome).
     requests: list[tuple[float, float, int, str]] = field(default_factory=list)
-    # When each known attack that the server took was due, and when its finding was seen.
+    # When each known attack that was taken, and not degraded, was due, and when its finding was seen.
     attacks: dict[str, float] = field(default_factory=dict)
     alerts: dict[str, float] = field(default_factory=dict)
     repeated: int = 0
@@ -50,24 +50,26 @@ async def run(schedule: Schedule, load: Load, route: Route, target: Target, sett
         await meters.sample()
         # A collection that walked the recordings would show up as the server's latency.
         gc.freeze()
-        background = [
-            asyncio.create_task(watch.follow()),
-            asyncio.create_task(meters.follow(_SAMPLE_SECONDS)),
-        ]
+        watching = asyncio.create_task(watch.follow())
+        sampling = asyncio.create_task(meters.follow(_SAMPLE_SECONDS))
         await _offer(schedule, send, record)
+        _end(sampling)
         deadline = time.monotonic() + settle_seconds
         while record.drained_at is None and time.monotonic() < deadline:
             await meters.sample(0.05)
             if not meters.lag() and record.attacks.keys() <= watch.first_seen.keys():
                 record.drained_at = time.monotonic() - record.start
             await asyncio.sleep(0.5)
-        for task in background:
-            if task.done():
-                task.result()
-            task.cancel()
+        _end(watching)
     record.alerts = {name: seen - record.start for name, seen in watch.first_seen.items()}
     record.repeated, record.samples = watch.repeated(), meters.samples
     return record
+
+
+def _end(task: asyncio.Task[None]) -> None:
+    """Cancel an endless task, or raise what ended it early."""
+    if not task.cancel():
+        task.result()
 
 
 async def _offer(schedule: Schedule, send: Send, record: Record) -> None:
@@ -82,7 +84,7 @@ async def _offer(schedule: Schedule, send: Send, record: Record) -> None:
         record.requests.append(
             (request.due, time.monotonic() - record.start - request.due, request.calls, outcome)
         )
-        if request.attack and outcome in (OK, DEGRADED):
+        if request.attack and outcome == OK:
             record.attacks[request.attack.session] = request.due
 
     requests = schedule.requests()

@@ -115,7 +115,8 @@ def _favour_latency() -> None:
     # A full collection would walk all that was imported, and stall every Check meanwhile.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 20, 100)
+    # Young collections stay small, so that none outlasts a Check, and full ones are rare.
+    gc.set_threshold(1000, 3, 10_000)
 
 
 def run_process(name: str, settings: Settings, build: Callable[[Process], Awaitable[None]]) -> None:

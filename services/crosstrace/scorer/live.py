@@ -11,7 +11,7 @@ from crosstrace.trace.model import Block, Session
 from crosstrace.v1.signal_pb2 import Report
 
 # What a session costs the cache however short it is, in characters.
-_OVERHEAD = 2000
+_OVERHEAD = 8000
 
 
 @dataclass(slots=True)
