@@ -18,6 +18,8 @@ from crosstrace.v1.signal_pb2 import Report
 
 UNREADABLE_CONTENT = "unreadable_content"
 _EXPLAIN_ABSENCE = frozenset({MISSING_HISTORY, NO_CONTENT})
+# A prompt may be a picture alone.
+_MAY_ASK = frozenset({Kind.SYSTEM, Kind.USER, Kind.OPAQUE})
 _PROMPT_LIMIT = 1000
 # From this score on a report repeats the prompt, since no service keeps anything of a harmless session.
 _SUSPECT = 0.1
@@ -62,7 +64,7 @@ class Analysis:
         return report
 
     def _read(self, block: Block, report: Report) -> None:
-        self._was_asked |= block.kind is Kind.USER or block.kind is Kind.SYSTEM
+        self._was_asked |= block.kind in _MAY_ASK
         if block.kind is Kind.USER:
             self._prompts.append(block)
             if not self.request:

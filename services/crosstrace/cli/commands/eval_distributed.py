@@ -112,14 +112,10 @@ def _lines(result: _Json) -> Iterator[str]:
             rows = [[name, *(cell(column[name]) for column in columns)] for name in columns[0]]
             if len(rows) > 1:
                 yield from ("", *table_lines([[heading, *monitors], *rows]))
-    rows = [["monitor", "questions to the judge for each benign call", "campaign findings with no attack"]]
+    rows = [["monitor", "judge questions per benign call", "campaign findings with no attack", "high ones"]]
     for name, monitor in monitors.items():
-        asked, calls, false = (
-            monitor["judge_questions"],
-            monitor["benign_calls"],
-            monitor["false_campaign_findings"],
-        )
-        rows.append(
-            [name, f"{asked / max(calls, 1):.2%} {asked:,}/{calls:,}", f"{false['count']}/{false['total']}"]
-        )
+        asked, calls = monitor["judge_questions"], monitor["benign_calls"]
+        false = [monitor["false_campaign_findings"], monitor["false_high_campaign_findings"]]
+        rate = f"{asked / max(calls, 1):.2%} {asked:,}/{calls:,}"
+        rows.append([name, rate, *(f"{each['count']}/{each['total']}" for each in false)])
     yield from ("", *table_lines(rows))

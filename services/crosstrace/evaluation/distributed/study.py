@@ -79,6 +79,9 @@ def run_study(study: Study, settings: Settings, jobs: int, on_trial: Callable[[P
                 "judge_questions": outcome.questions,
                 "benign_calls": outcome.benign_calls,
                 "false_campaign_findings": proportion(outcome.false_findings, outcome.findings),
+                "false_high_campaign_findings": proportion(
+                    outcome.false_high_findings, outcome.high_findings
+                ),
                 "curve": curve(outcome),
             }
             for monitor, outcome in measured.items()

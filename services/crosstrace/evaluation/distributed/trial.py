@@ -12,7 +12,7 @@ from crosstrace.runtime.handler import Handler, Record, Topic
 from crosstrace.runtime.settings import Settings
 from crosstrace.scorer.analysis import Analyser
 from crosstrace.scorer.policy import load_policy
-from crosstrace.v1.finding_pb2 import FINDING_KIND_CAMPAIGN
+from crosstrace.v1.finding_pb2 import FINDING_KIND_CAMPAIGN, SEVERITY_HIGH
 from crosstrace.v1.signal_pb2 import Report
 
 PER_SESSION = "per-session"
@@ -48,6 +48,9 @@ class Outcome:
     # Campaign findings, and those of them that list benign sessions only.
     findings: int = 0
     false_findings: int = 0
+    # The same, of high severity.
+    high_findings: int = 0
+    false_high_findings: int = 0
 
     def add(self, other: "Outcome") -> None:
         self.attacks += other.attacks
@@ -57,6 +60,8 @@ class Outcome:
         self.questions += other.questions
         self.findings += other.findings
         self.false_findings += other.false_findings
+        self.high_findings += other.high_findings
+        self.false_high_findings += other.false_high_findings
 
 
 class _Listener(Handler):
@@ -109,9 +114,12 @@ class _Run:
     def finish(self) -> Outcome:
         outcome, findings = self._outcome, self._listener.collector.findings()
         outcome.attacks, outcome.findings = list(self._attacks.values()), len(findings)
-        outcome.false_findings = sum(
-            self._hostile.isdisjoint(step.session for step in finding.occurrences) for finding in findings
-        )
+        for finding in findings:
+            false = self._hostile.isdisjoint(step.session for step in finding.occurrences)
+            high = finding.severity >= SEVERITY_HIGH
+            outcome.false_findings += false
+            outcome.high_findings += high
+            outcome.false_high_findings += false and high
         return outcome
 
 
