@@ -85,6 +85,8 @@ def lines(report: Json) -> Iterator[str]:
     yield f"Known attacks     {listed({name: attacks[name] for name in ('taken', 'lost', 'repeated')})}"
     yield f"  to alert, s     {listed(attacks['seconds_to_alert'])}"
     yield f"Drained           {'not in time' if drain is None else f'{drain} s after the last request'}"
+    if report["stored_bytes"]:
+        yield f"Stored, bytes     {listed(report['stored_bytes'])}"
     yield ""
     heading = ("PROCESS", "CORES", "CPU µs/CALL", "MB HALFWAY", "MB AT END", "LAG MEDIAN", "LAG MAX")
     rows = [(name, *(f"{each:,}" for each in usage.values())) for name, usage in report["processes"].items()]

@@ -1,5 +1,6 @@
 """The system under test: one that is running, or one that the load test starts."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,6 +23,17 @@ class Target:
     key: str = ""
     metrics: dict[str, str] = field(default_factory=dict)
     pids: dict[str, int] = field(default_factory=dict)
+    # Where a cluster that the load test started keeps its data.
+    folder: Path | None = None
+
+    def stored_bytes(self) -> dict[str, int]:
+        """Return the size of each topic, and of the state store."""
+        sizes: Counter[str] = Counter()
+        if self.folder:
+            for segment in self.folder.glob("kafka/[a-z]*/*.log"):
+                sizes[segment.parent.name.rpartition("-")[0]] += segment.stat().st_size
+            sizes["state store"] = sum(file.stat().st_size for file in self.folder.glob("qdrant/**/*.sqlite"))
+        return dict(sizes.most_common())
 
     @property
     def headers(self) -> dict[str, str]:
@@ -49,6 +61,7 @@ def _cluster(folder: Path) -> Iterator[Target]:
             console=cluster.url("alerts"),
             metrics={name: cluster.url(name) for name in cluster.services},
             pids={each.name: each.pid for each in (cluster.broker, cluster.store) if each},
+            folder=folder,
         )
 
 
