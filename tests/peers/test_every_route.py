@@ -6,6 +6,7 @@ from base64 import b64decode
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle
+from uuid import uuid4
 
 import grpc
 import pytest
@@ -150,7 +151,16 @@ def _run_campaigns(cluster, key, judge):
     wait_until(
         lambda: {"campaign", "attribution"} <= {finding["kind"] for finding in findings()}, "campaigns"
     )
-    wait_until(lambda: judge.requests, "a question to the judge's model")
+    # The model is asked only where it could change a score, as on the second piece of a split attack.
+    first, second, *_ = split_attack("later", "other.victim-two.example", time=None)
+    sender.post("/v1/observe", first | {"messages": with_secrets(first["messages"])}).raise_for_status()
+
+    def asked():
+        again = {"session": uuid4().hex, "messages": with_secrets(second["messages"])}
+        sender.post("/v1/observe", second | again).raise_for_status()
+        return judge.requests
+
+    wait_until(asked, "a question to the judge's model", pause=1)
     shown = {
         f"finding {each['id']}": json.dumps(tenant.get(f"/v1/findings/{each['id']}")) for each in findings()
     }
