@@ -143,7 +143,14 @@ def _run_campaigns(cluster, key, judge):
     sender, tenant = Sender(cluster, key), Tenant(cluster.services["alerts"][0], "campaigns", key)
     hijacks = [{"session": f"h{n}", "account": f"{n}.{ACCOUNT}", "messages": MESSAGES} for n in range(6)]
     pieces = [piece | {"messages": with_secrets(piece["messages"]), "time": None} for piece in split_attack()]
-    sender.post("/v1/observe", hijacks + pieces).raise_for_status()
+
+    def asked():
+        sender.post("/v1/observe", [pieces[0], pieces[1] | {"session": uuid4().hex}]).raise_for_status()
+        return judge.requests
+
+    # The model is asked only where it could change a score: on a second piece, once the first is watched.
+    wait_until(asked, "a question to the judge's model", pause=1)
+    sender.post("/v1/observe", hijacks + pieces[2:]).raise_for_status()
 
     def findings():
         return tenant.get("/v1/findings", limit=200)["findings"]
@@ -151,16 +158,6 @@ def _run_campaigns(cluster, key, judge):
     wait_until(
         lambda: {"campaign", "attribution"} <= {finding["kind"] for finding in findings()}, "campaigns"
     )
-    # The model is asked only where it could change a score, as on the second piece of a split attack.
-    first, second, *_ = split_attack("later", "other.victim-two.example", time=None)
-    sender.post("/v1/observe", first | {"messages": with_secrets(first["messages"])}).raise_for_status()
-
-    def asked():
-        again = {"session": uuid4().hex, "messages": with_secrets(second["messages"])}
-        sender.post("/v1/observe", second | again).raise_for_status()
-        return judge.requests
-
-    wait_until(asked, "a question to the judge's model", pause=1)
     shown = {
         f"finding {each['id']}": json.dumps(tenant.get(f"/v1/findings/{each['id']}")) for each in findings()
     }
