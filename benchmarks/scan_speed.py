@@ -9,6 +9,7 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -63,22 +64,22 @@ def scaling(folder: Path) -> None:
 def added_by_pooling() -> None:
     """Time each live call to its verdict in both monitors. The clusterer's work comes after the verdict."""
     monitors = [Pipeline(Settings().override("scorer", stateless=alone)) for alone in (True, False)]
-    added, later = [], []
+    added, later, random = [], [], Random(0)
     for document, label in simulate(Plan(benign=3 * _SIMULATED, campaigns=16)):
         session = read_session(document)
         for end in [index + 1 for index, block in enumerate(session.blocks) if block.kind is Kind.CALL]:
-            times = []
-            for monitor in monitors:
-                start = time.perf_counter()
-                case = monitor.scorer.open_case(
-                    replace(session, blocks=session.blocks[:end]), session.time_ms
-                )
-                records = case.settle(monitor.scorer.consult)
-                times.append(time.perf_counter() - start)
+            verdict, after = {}, {}
+            # Whichever goes second finds the caches of text warm, so they take turns.
+            for pooled in random.sample([False, True], 2):
+                monitor, start = monitors[pooled], time.perf_counter()
+                so_far = replace(session, blocks=session.blocks[:end], tenant=str(pooled))
+                records = monitor.scorer.open_case(so_far, session.time_ms).settle(monitor.scorer.consult)
+                verdict[pooled] = time.perf_counter() - start
                 monitor.publish(records, session.time_ms)
+                after[pooled] = time.perf_counter() - start - verdict[pooled]
             if label["class"] == "benign":
-                added.append(times[1] - times[0])
-                later.append(time.perf_counter() - start - times[1])
+                added.append(verdict[True] - verdict[False])
+                later.append(after[True])
     for name, values in (("pooling adds to a verdict", added), ("work after the verdict", later)):
         median, high = np.percentile(values, [50, 99]) * 1000
         print(

@@ -1,6 +1,7 @@
 """The `crosstrace` command. A subcommand's module is imported only when it runs, which keeps help quick."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -58,6 +59,8 @@ def _run(args: argparse.Namespace) -> int:
     from crosstrace.runtime.logging import configure_logging
 
     configure_logging()
+    # Analysis makes many short-lived objects and few cycles. A server sets its own thresholds.
+    gc.set_threshold(20_000, 20, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
