@@ -26,7 +26,7 @@ cluster: .venv/dev
 chaos: .venv/dev
 	$(BIN)/python -m scripts.chaos $(ARGS)
 
-# About an hour, on an idle machine. `make bench BENCH=scan_speed` runs one.
+# Over an hour, on an idle machine. `make bench BENCH=scan_speed` runs one.
 # The recorded corpora are not in this repository: CROSSTRACE_CORPORA names their folder.
 BENCH ?= flow_detection flow_speed scan_speed clusterer attribution_corpus attribution_speed console_queue \
 	ingest_routes services_replay many_accounts
