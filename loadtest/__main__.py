@@ -103,7 +103,8 @@ def _measure(args: argparse.Namespace) -> int:
     with system as target:
         print(f"{title}, against {args.start or target.url}", flush=True)
         record = asyncio.run(run(schedule, load, route, target, args.settle_seconds))
-        figures = report.figures(record, load) | {"stored_bytes": target.stored_bytes()}
+        figures = report.figures(record, load)
+        figures["stored_bytes"] = target.stored_bytes()
     print(*report.lines(figures), sep="\n")
     (args.out / "figures.json").write_text(json.dumps(figures, indent=2))
     plot(record, title, args.out / "run.png")
