@@ -1,10 +1,9 @@
 """The attributor: reports and feedback in; campaigns out, as updates to findings."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from crosstrace.attributor.tenant import Tenant
-from crosstrace.runtime.handler import Handler, Record, StateItem, Topic
+from crosstrace.runtime.handler import Handler, Record, StateItem, Topic, by_tenant
 from crosstrace.runtime.settings import Settings
 
 
@@ -32,12 +31,8 @@ class Attributor(Handler):
         return [item for tenant in self._tenants.values() for item in tenant.memory.changes()]
 
     def restore(self, items: Iterable[StateItem]) -> None:
-        by_tenant = defaultdict(list)
-        for item in items:
-            if item.payload is not None:
-                by_tenant[item.tenant].append(item)
-        for name in sorted(by_tenant):
-            self._tenant(name).memory.restore(by_tenant[name])
+        for name, saved in by_tenant(items):
+            self._tenant(name).memory.restore(saved)
 
     def _tenant(self, name: str) -> Tenant:
         if name not in self._tenants:

@@ -1,10 +1,9 @@
 """The clusterer: reports, rulings and feedback in; the watchlist, escalations and campaigns out."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from crosstrace.clusterer.tenant import Tenant
-from crosstrace.runtime.handler import Handler, Record, StateItem, Topic
+from crosstrace.runtime.handler import Handler, Record, StateItem, Topic, by_tenant
 from crosstrace.runtime.settings import Settings
 
 
@@ -38,12 +37,8 @@ class Clusterer(Handler):
         return [item for tenant in self._tenants.values() for item in tenant.changes()]
 
     def restore(self, items: Iterable[StateItem]) -> None:
-        by_tenant = defaultdict(list)
-        for item in items:
-            if item.payload is not None:
-                by_tenant[item.tenant].append(item)
-        for name in sorted(by_tenant):
-            self._tenant(name).restore(by_tenant[name])
+        for name, saved in by_tenant(items):
+            self._tenant(name).restore(saved)
             self._restored.append(self._tenant(name))
 
     def _tenant(self, name: str) -> Tenant:

@@ -1,5 +1,6 @@
 """The contract between a service and whatever runs it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -57,6 +58,15 @@ class StateItem:
     key: str
     payload: bytes | None
     vector: Sequence[float] | None = None
+
+
+def by_tenant(items: Iterable[StateItem]) -> list[tuple[str, list[StateItem]]]:
+    """Return each tenant, in order of name, with its items that are not deletions."""
+    grouped = defaultdict(list)
+    for item in items:
+        if item.payload is not None:
+            grouped[item.tenant].append(item)
+    return [(tenant, grouped[tenant]) for tenant in sorted(grouped)]
 
 
 class Handler:

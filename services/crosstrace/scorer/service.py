@@ -56,7 +56,10 @@ class Scorer(Handler):
     def open_case(self, session: Session, now_ms: int) -> Case:
         """Analyse what is new in a live session."""
         self.complete(session, now_ms)
-        report, request = self._live.advance(session, now_ms)
+        return self.live_case(session, *self._live.advance(session, now_ms))
+
+    def live_case(self, session: Session, report: Report, request: str) -> Case:
+        """Make the case of a live session's report. Only steps of its last message can still be stopped."""
         drop_old_steps(report, session)
         case = self.case_for(report, request)
         case.stoppable_from = session.blocks[-1].message if session.blocks else 0

@@ -11,7 +11,6 @@ from crosstrace.runtime.handler import Record, Unavailable
 from crosstrace.runtime.log import now_ms
 from crosstrace.runtime.process import Process
 from crosstrace.scorer.analysis import Analyser
-from crosstrace.scorer.assembly import drop_old_steps
 from crosstrace.scorer.decision import Case
 from crosstrace.scorer.live import LiveSessions
 from crosstrace.scorer.self_test import self_test
@@ -98,10 +97,7 @@ class Scoring:
         report, request = await loop.run_in_executor(
             self._large_thread, self._large.advance, session, now_ms()
         )
-        drop_old_steps(report, session)
-        case = self._scorer.case_for(report, request)
-        case.stoppable_from = session.blocks[-1].message
-        return case
+        return self._scorer.live_case(session, report, request)
 
     async def settle(self, case: Case, *, already_run: bool = False) -> list[Record]:
         """Put the case's questions to the judge, all at once, and return what is to be published."""
